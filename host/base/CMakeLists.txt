@@ -1,0 +1,1 @@
+zeroword_library(base SOURCES paths.cpp process.cpp range.cpp DEPENDS fmt::fmt Threads::Threads)

@@ -1,0 +1,82 @@
+# shellcheck shell=bash disable=SC2034
+# The Debian and Ubuntu packages that zeroword needs, and their installation. In "a|b" either will do, and the
+# first that apt offers is installed. The CUDA Toolkit is optional, and never installed from here.
+
+program_packages=(
+  g++ cmake ninja-build "pkgconf|pkg-config"
+  libflint-dev libfplll-dev libgmp-dev libmpfr-dev libhwy-dev libssl-dev libfmt-dev libcli11-dev nlohmann-json3-dev
+  libgrpc++-dev libprotobuf-dev protobuf-compiler protobuf-compiler-grpc
+  libpq-dev postgresql libtomlplusplus-dev
+)
+
+test_packages=(
+  libgtest-dev libgmock-dev valgrind python3-venv ca-certificates shellcheck
+  make "clang-19|clang-18|clang" "clang-format-19|clang-format-18" "clang-tidy-19|clang-tidy-18"
+)
+# The NEON engine, and a processor without ADX, are tested under emulation.
+[[ $HOSTTYPE == aarch64 ]] || test_packages+=(qemu-user g++-aarch64-linux-gnu)
+
+# Prints those of its arguments that no installed package satisfies.
+missing_packages() {
+  local entry name status
+  local -A installed=()
+  local -a names
+  IFS='| ' read -ra names <<<"$*"
+  while read -r name status; do
+    [[ $status != installed ]] || installed[$name]=1
+  done <<<"$(dpkg-query --show --showformat='${Package} ${db:Status-Status}\n' "${names[@]}" 2>/dev/null)"
+  # A server of any version will do, with or without the package that names the default one.
+  if compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null; then installed[postgresql]=1; fi
+  for entry; do
+    for name in ${entry//|/ }; do
+      [[ -z ${installed[$name]:-} ]] || continue 2
+    done
+    printf '%s ' "$entry"
+  done
+}
+
+# Prints the first name of "a|b" that apt can install, or else the first.
+offered_package() {
+  local name
+  if [[ $1 == *'|'* ]]; then
+    for name in ${1//|/ }; do
+      if [[ $(LC_ALL=C apt-cache policy "$name") == *'Candidate: '[0-9]* ]]; then
+        echo "$name"
+        return
+      fi
+    done
+  fi
+  echo "${1%%|*}"
+}
+
+# Standard input and output belong to zeroword, so apt gets neither.
+apt_as_root() {
+  local -a command=(env DEBIAN_FRONTEND=noninteractive NEEDRESTART_MODE=l LC_ALL=C.UTF-8
+    apt-get -qq -o DPkg::Lock::Timeout=600 -o Acquire::Retries=3 -o Dpkg::Use-Pty=0 "$@")
+  if ((EUID == 0)); then
+    "${command[@]}"
+  elif [[ -t 2 ]]; then
+    sudo "${command[@]}"
+  else
+    sudo --non-interactive "${command[@]}"
+  fi </dev/null >&2 9>&-
+}
+
+install_missing() {
+  # Other systems bring their own libraries, and CMake names any that is absent.
+  if [[ -n ${ZEROWORD_SKIP_PACKAGES:-} ]] || ! command -v dpkg-query >/dev/null; then return; fi
+  local entry
+  local -a missing chosen=()
+  read -ra missing <<<"$(missing_packages "$@")"
+  ((${#missing[@]})) || return 0
+
+  local remedy="as root, run: apt-get install ${missing[*]%%|*}"
+  remedy+=$'\nIf they are installed in another way, set ZEROWORD_SKIP_PACKAGES=1.'
+  ((EUID == 0)) || command -v sudo >/dev/null || fail "packages are missing and there is no sudo; $remedy"
+  say "installing missing packages: ${missing[*]%%|*}"
+  # One dead source fails the update, yet the others may hold all that is needed.
+  apt_as_root update || say "could not update every package list; trying with those at hand"
+  for entry in "${missing[@]}"; do chosen+=("$(offered_package "$entry")"); done
+  apt_as_root install --yes --no-install-recommends --no-remove "${chosen[@]}" ||
+    fail "could not install the packages; $remedy"
+}

@@ -1,0 +1,58 @@
+# shellcheck shell=bash
+# The stages of ./run-tests, one function each. They run in the repository's root, after the build.
+
+# shellcheck disable=SC2034
+all_stages=(format shell python tidy unit end-to-end)
+python_tools=build/python/bin
+
+install_python_tools() {
+  local pins=scripts/python-tools.txt installed=build/python/installed.txt
+  if cmp -s "$pins" "$installed" && "$python_tools/pytest" --version &>/dev/null; then return; fi
+  say "installing Python tools in build/python: $(grep -v '^#' "$pins" | xargs)"
+  { python3 -m venv --clear build/python &&
+    "$python_tools/pip" install --quiet --disable-pip-version-check --requirement "$pins"; } >&2 ||
+    fail "could not install the Python tools"
+  cp "$pins" "$installed"
+}
+
+# The project's files that meet these tests of find, separated by NUL. Works without Git.
+sources() { find . \( -path ./build -o -path ./shared -o -name '.?*' \) -prune -o -type f \( "$@" \) -print0; }
+
+clang_tool() { command -v "$1-19" || command -v "$1-18" || echo "$1"; }
+
+stage_format() {
+  sources -name '*.[ch]pp' -o -name '*.cu' -o -name '*.cuh' |
+    xargs -0 "$(clang_tool clang-format)" --dry-run --Werror
+}
+
+stage_shell() { sources -name '*.sh' | xargs -0 shellcheck --external-sources run run-tests .ci/run; }
+
+stage_python() {
+  "$python_tools/ruff" check .
+  "$python_tools/ruff" format --check .
+  sources -name '*.py' -not -path './tests/*' | xargs -0 --no-run-if-empty "$python_tools/mypy"
+}
+
+# What the compiler compiled, less CUDA files and protobuf's generated code.
+tidy_inputs() {
+  local file
+  sed -n 's/^ *"file": "\(.*\)",\{0,1\}$/\1/p' build/compile_commands.json | sort -u | while read -r file; do
+    case $file in
+      *.cu | *.pb.cc) continue ;;
+      */Unity/*) grep '^#include' "$file" | grep -qv '\.pb\.cc"$' || continue ;;
+    esac
+    printf '%s\0' "$file"
+  done
+}
+
+# Clang 19 reports a deprecation inside the std::stable_sort of libstdc++ 12.
+stage_tidy() {
+  tidy_inputs | xargs -0 -n 1 -P "$(parallel_jobs)" "$(clang_tool clang-tidy)" -p build --quiet \
+    --config-file=.clang-tidy --extra-arg=-Wno-unknown-warning-option \
+    --extra-arg=-Wno-deprecated-declarations 2>&1 |
+    sed '/^[0-9]* warnings* generated\.$/d'
+}
+
+stage_unit() { ctest --preset test --parallel "$(parallel_jobs)" --no-tests=error; }
+
+stage_end-to-end() { "$python_tools/pytest"; }

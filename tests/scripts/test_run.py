@@ -1,0 +1,112 @@
+"""./run and ./run-tests on a toy project, with stand-ins for the package tools."""
+
+import os
+import shutil
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+TOY_BUILD = """
+cmake_minimum_required(VERSION 3.22)
+project(toy NONE)
+add_custom_command(OUTPUT builds DEPENDS program
+  COMMAND mkdir -p bin
+  COMMAND sh -n ${CMAKE_SOURCE_DIR}/program
+  COMMAND cp ${CMAKE_SOURCE_DIR}/program bin/zeroword
+  COMMAND echo built >> builds)
+add_custom_target(zeroword ALL DEPENDS builds)
+"""
+
+
+def write_script(path, body):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(f"#!/bin/sh\n{body}\n")
+    path.chmod(0o755)
+
+
+@pytest.fixture
+def tree(tmp_path, monkeypatch):
+    tree = tmp_path / "a tree"
+    shutil.copytree(ROOT / "scripts", tree / "scripts")
+    for name in ("run", "run-tests", "CMakePresets.json"):
+        shutil.copy(ROOT / name, tree)
+    (tree / "CMakeLists.txt").write_text(TOY_BUILD)
+    write_script(tree / "program", 'printf "%s|" "$(pwd)" "$@"; cat; exit 7')
+    tools = tmp_path / "tools"
+    write_script(
+        tools / "dpkg-query",
+        'shift 2; for name; do case " $ABSENT " in *" $name "*) ;; *) echo "$name installed" ;; esac; done',
+    )
+    write_script(tools / "apt-get", 'cat; echo "apt-get $*"; exit "${APT_STATUS:-0}"')
+    write_script(tools / "apt-cache", '[ "$2" = pkgconf ] || echo "  Candidate: 1.0"')
+    write_script(tools / "sudo", 'shift; exec "$@"')
+    monkeypatch.setenv("PATH", f"{tools}{os.pathsep}{os.environ['PATH']}")
+    monkeypatch.delenv("ZEROWORD_SKIP_PACKAGES", raising=False)
+    return tree
+
+
+def run(script, *arguments):
+    return subprocess.run([script, *arguments], cwd="/", input="input", capture_output=True, text=True)
+
+
+def test_arguments_streams_directory_and_status_belong_to_the_program(tree):
+    first, second = run(tree / "run", "a b", "*"), run(tree / "run")
+    assert (first.returncode, first.stdout) == (7, "/|a b|*|input")
+    assert "building" in first.stderr
+    assert (second.returncode, second.stderr) == (7, "")
+
+
+def test_commands_started_together_build_once(tree):
+    with ThreadPoolExecutor() as pool:
+        assert [result.returncode for result in pool.map(run, [tree / "run"] * 4)] == [7] * 4
+    assert (tree / "build/builds").read_text() == "built\n"
+
+
+def test_a_copied_tree_builds_its_own_sources(tree):
+    run(tree / "run")
+    copy = shutil.copytree(tree, tree.parent / "copy")
+    write_script(copy / "program", "echo new")
+    assert run(copy / "run").stdout == "new\n"
+
+
+def test_a_failed_build_does_not_run_the_old_program(tree):
+    run(tree / "run")
+    write_script(tree / "program", "if")
+    result = run(tree / "run")
+    assert (result.returncode, result.stdout) == (1, "")
+    assert "the build failed" in result.stderr
+
+
+def test_a_test_build_stays_one(tree):
+    subprocess.run(["cmake", "--preset", "test"], cwd=tree, check=True, capture_output=True)
+    os.utime(tree / "build/build.ninja", (0, 0))
+    assert "configuring" in run(tree / "run").stderr
+    assert "ZEROWORD_TESTS:UNINITIALIZED=ON" in (tree / "build/CMakeCache.txt").read_text()
+
+
+def test_only_missing_packages_are_installed_under_the_names_on_offer(tree, monkeypatch):
+    monkeypatch.setenv("ABSENT", "libflint-dev pkgconf pkg-config")
+    result = run(tree / "run")
+    assert result.stdout == "/|input"
+    assert "--no-remove pkg-config libflint-dev\n" in result.stderr
+
+
+def test_a_failed_installation_says_what_to_do(tree, monkeypatch):
+    monkeypatch.setenv("ABSENT", "libflint-dev")
+    monkeypatch.setenv("APT_STATUS", "100")
+    result = run(tree / "run")
+    assert result.returncode == 1
+    assert "apt-get install libflint-dev" in result.stderr
+
+
+def test_a_stage_fails_on_any_of_its_commands_and_the_next_still_runs(tree):
+    write_script(tree / "build/python/bin/pytest", "echo tested")
+    write_script(tree / "build/python/bin/ruff", '[ "$1" != check ]')
+    shutil.copy(tree / "scripts/python-tools.txt", tree / "build/python/installed.txt")
+    result = run(tree / "run-tests", "python", "end-to-end")
+    assert (result.returncode, result.stdout) == (1, "tested\n")
+    assert result.stderr.endswith("failed: python\n")
+    assert run(tree / "run-tests", "nonsense").returncode == 2
