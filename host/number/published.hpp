@@ -1,0 +1,24 @@
+// The primes of published schemes, which users may give by name.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "host/number/integer.hpp"
+
+namespace zeroword {
+
+struct PublishedPrime {
+  std::string_view name;
+  std::string_view scheme;
+  std::string_view expression;  // for parse_number()
+  std::string_view source;
+};
+
+std::span<const PublishedPrime> published_primes();
+
+// By name, whatever its case and its "-" or "_"; or by value. Null where there is none.
+const PublishedPrime* find_published_name(std::string_view name);
+const PublishedPrime* find_published_value(const Integer& value);
+
+}  // namespace zeroword
