@@ -1,0 +1,140 @@
+// Engine `sample` on a GPU: a thread takes one column through a slice of the rows.
+#include <thrust/copy.h>
+#include <thrust/device_vector.h>
+#include <thrust/system_error.h>
+
+#include <algorithm>
+#include <mutex>
+#include <new>
+#include <tuple>
+
+#include "cuda/runtime.hpp"
+#include "cuda/search_engine.hpp"
+#include "host/search/sample/one_lane.hpp"
+#include "host/search/sample/sampler.hpp"
+
+namespace zeroword::cuda {
+namespace {
+
+using sample::Flag;
+using sample::Fraction;
+
+constexpr int kRowsInSlice = 32;
+
+struct TryRows {
+  sample::Rules rules;
+  const std::uint64_t* columns;
+  const Fraction* rows;
+  int row_count;
+  Flag* flags;
+  unsigned long long capacity;
+  unsigned long long* flagged;  // runs on past the capacity
+
+  ZEROWORD_INLINE void operator()(int column, int slice) const {
+    // A third of the bases have an odd multiplier. Collecting those first lets a warp test them together.
+    std::uint64_t odd[kRowsInSlice];
+    std::uint32_t origins[kRowsInSlice];
+    int kept = 0;
+    const std::uint64_t own = columns[column];
+    for (int row = slice * kRowsInSlice; row < (slice + 1) * kRowsInSlice && row < row_count; ++row) {
+      std::uint64_t multiplier = 0;
+      sample::find_multipliers<sample::OneLane>(rules, rows[row], &own, &multiplier);
+      if (multiplier % 2 == 0) continue;
+      odd[kept] = multiplier;
+      origins[kept++] = row;
+    }
+    for (int i = 0; i < kept; ++i) {
+      const std::uint64_t multiplier = odd[i];
+      std::uint64_t rest = 0;
+      sample::reduce_tile<sample::OneLane>(rules, &multiplier, &rest);
+      if (rest != multiplier) continue;
+      const unsigned long long slot = add_to_counter(flagged, 1);
+      if (slot < capacity) flags[slot] = {origins[i], static_cast<std::uint32_t>(column), multiplier};
+    }
+  }
+};
+
+// Everything of one sampler that lives on the device.
+class DeviceTable {
+ public:
+  explicit DeviceTable(const sample::Table& table)
+      : rules_(table.rules()), tile_(table.tile), columns_(table.columns), flags_(16), flagged_(1) {
+    rules_.tile = tile_.data().get();
+  }
+
+  std::vector<Flag> run(std::span<const Fraction> rows) {
+    if (rows_.size() < rows.size()) rows_.resize(rows.size());
+    thrust::copy(rows.data(), rows.data() + rows.size(), rows_.begin());
+    const auto row_count = static_cast<int>(rows.size());
+    for (;;) {
+      flagged_[0] = 0;
+      run_grid(static_cast<int>(columns_.size()), (row_count + kRowsInSlice - 1) / kRowsInSlice,
+               TryRows{rules_, columns_.data().get(), rows_.data().get(), row_count, flags_.data().get(),
+                       flags_.size(), flagged_.data().get()});
+      const unsigned long long count = flagged_[0];
+      if (count <= flags_.size()) {
+        std::vector<Flag> flags(count);
+        thrust::copy_n(flags_.begin(), count, flags.begin());
+        return flags;
+      }
+      flags_.resize(2 * count);
+    }
+  }
+
+ private:
+  sample::Rules rules_;
+  thrust::device_vector<std::uint32_t> tile_;
+  thrust::device_vector<std::uint64_t> columns_;
+  thrust::device_vector<Fraction> rows_;
+  thrust::device_vector<Flag> flags_;
+  thrust::device_vector<unsigned long long> flagged_;
+};
+
+class GpuSampler : public sample::Sampler {
+ public:
+  GpuSampler(int ordinal, const sample::Table& table) : ordinal_(ordinal), table_(table) {}
+
+  std::uint64_t batch() const override { return 1 << 28; }
+
+  std::vector<Flag> propose(std::span<const Fraction> rows, const std::stop_token& stop) const override {
+    std::vector<Flag> flags = run_in_turn(rows, stop);
+    std::sort(flags.begin(), flags.end(), [](const Flag& a, const Flag& b) {
+      return std::tie(a.row, a.column) < std::tie(b.row, b.column);
+    });
+    return flags;
+  }
+
+ private:
+  std::vector<Flag> run_in_turn(std::span<const Fraction> rows, const std::stop_token& stop) const {
+    const std::lock_guard lock(mutex_);
+    if (stop.stop_requested()) throw Interrupted();
+    if (rows.empty()) return {};
+    // After a fault on the device even freeing fails, and Thrust's destructors would end the process. So the
+    // table is owned again only once a run has succeeded.
+    DeviceTable* table = on_device_.release();
+    try {
+      select_device(ordinal_);
+      if (table == nullptr) table = new DeviceTable(table_);
+      std::vector<Flag> flags = table->run(rows);
+      on_device_.reset(table);
+      return flags;
+    } catch (const thrust::system_error& error) {
+      throw Error(std::string("CUDA error: ") + error.what());
+    } catch (const std::bad_alloc&) {
+      throw Error("CUDA error: the GPU is out of memory");
+    }
+  }
+
+  int ordinal_;
+  const sample::Table& table_;
+  mutable std::mutex mutex_;
+  mutable std::unique_ptr<DeviceTable> on_device_;
+};
+
+}  // namespace
+
+std::shared_ptr<const sample::Sampler> GpuDevice::make_sampler(const sample::Table& table) const {
+  return std::make_shared<GpuSampler>(ordinal_, table);
+}
+
+}  // namespace zeroword::cuda

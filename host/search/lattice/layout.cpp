@@ -1,0 +1,99 @@
+#include "host/search/lattice/layout.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <sstream>
+
+#include "host/base/errors.hpp"
+#include "host/search/lattice/units.hpp"
+
+namespace zeroword::lattice {
+namespace {
+
+constexpr int kLayoutVersion = 1;
+
+std::string text_of(const Matrix& matrix) {
+  std::string text;
+  for (const Row& row : matrix) {
+    for (const std::int64_t value : row) text += std::to_string(value) + ',';
+    text.back() = ';';
+  }
+  if (!text.empty()) text.pop_back();
+  return text;
+}
+
+Matrix matrix_of(const std::string& text) {
+  Matrix matrix;
+  std::istringstream rows(text);
+  for (std::string line; std::getline(rows, line, ';');) {
+    std::replace(line.begin(), line.end(), ',', ' ');
+    std::istringstream values(line);
+    matrix.emplace_back();
+    for (std::int64_t value = 0; values >> value;) matrix.back().push_back(value);
+  }
+  return matrix;
+}
+
+bool is_within(const Row& row, std::size_t length, Range allowed) {
+  return row.size() == length &&
+         std::ranges::all_of(row, [&](std::int64_t value) { return allowed.contains(value); });
+}
+
+bool fits(const Spec& spec, const Layout& layout) {
+  const std::size_t axes = layout.primes.size();
+  const auto is_of_spec = [&](std::int64_t prime) {
+    return std::ranges::binary_search(spec.primes, prime) || std::ranges::binary_search(spec.s1, prime);
+  };
+  const auto is_window = [](const Row& row) { return is_within(row, 3, {1, 1 << 20}); };
+  const auto is_vector = [&](const Row& row) { return is_within(row, axes, {-(1LL << 50), 1LL << 50}); };
+  if (axes == 0 || axes > kMostAxes || layout.bases.empty() || layout.bases.size() % axes != 0 ||
+      layout.windows.empty() || !is_within({layout.width, layout.beams, layout.keep}, 3, {1, 1 << 16}) ||
+      !is_within(layout.sizes, axes, {1, 1 << 16}) || !is_within(layout.centre, axes, {0, 1 << 24}) ||
+      !is_within(layout.scales, axes + 1, {1, 1 << 16}) || !std::ranges::all_of(layout.primes, is_of_spec) ||
+      !std::ranges::all_of(layout.windows, is_window) || !std::ranges::all_of(layout.bases, is_vector) ||
+      !std::ranges::all_of(layout.steps, is_vector)) {
+    return false;
+  }
+  const Units units(layout.primes, free_bits(spec));
+  return std::ranges::all_of(layout.bases, [&](const Row& row) { return units.product(row) == 1; });
+}
+
+}  // namespace
+
+std::string Layout::text() const {
+  return fmt::format("version={} width={} beams={} keep={} axes={} windows={} steps={} bases={}",
+                     kLayoutVersion, width, beams, keep, text_of({primes, sizes, centre, scales}),
+                     text_of(windows), text_of(steps), text_of(bases));
+}
+
+Layout Layout::from_text(const Spec& spec, const std::string& text) {
+  std::map<std::string, Matrix> fields;
+  std::istringstream words(text);
+  for (std::string name, value; std::getline(words, name, '=') && std::getline(words, value, ' ');)
+    fields[name] = matrix_of(value);
+  const auto number = [&](const char* name) {
+    return fields[name].size() == 1 && fields[name][0].size() == 1 ? fields[name][0][0] : 0;
+  };
+  if (number("version") > kLayoutVersion) {
+    throw Error(fmt::format("this search was planned by a newer zeroword (plan version {}): upgrade",
+                            number("version")));
+  }
+  if (const Matrix& axes = fields["axes"]; number("version") == kLayoutVersion && axes.size() == 4) {
+    Layout layout{number("width"), number("beams"), number("keep"),    axes[0],         axes[1],
+                  axes[2],         axes[3],         fields["windows"], fields["bases"], fields["steps"]};
+    if (fits(spec, layout)) return layout;
+  }
+  throw Error(fmt::format("the stored plan '{:.200}' does not fit its search", text));
+}
+
+Range exponents_beyond(const Spec& spec, const Factors& given, std::uint32_t prime) {
+  const auto bound = spec.exponents.find(prime);
+  const Range whole = bound == spec.exponents.end() ? Range{0, kNoBound} : bound->second;
+  const int present = exponent_in(given, prime);
+  return {std::max<std::int64_t>(0, whole.low - present),
+          std::min<std::int64_t>(whole.high, spec.squarefree ? 1 : kNoBound) - present};
+}
+
+}  // namespace zeroword::lattice

@@ -1,0 +1,198 @@
+// The listing as a method: its plan, and its finder on the CPU.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cinttypes>
+#include <cmath>
+#include <cstdio>
+#include <mutex>
+#include <numeric>
+
+#include "host/base/errors.hpp"
+#include "host/search/cpu/cpu_device.hpp"
+#include "host/search/device_choice.hpp"
+#include "host/search/listing/lister.hpp"
+#include "host/search/listing/listing_census.hpp"
+#include "host/search/plan.hpp"
+#include "host/search/prove_hits.hpp"
+#include "host/search/yield.hpp"
+
+namespace zeroword {
+namespace {
+
+constexpr int kListingVersion = 1;
+// A larger count is reported as this one, which fits a signed word.
+constexpr double kMostListedCandidates = 9e18;
+
+class ListingPartition : public Partition {
+ public:
+  ListingPartition(Spec spec, const std::string& stored)
+      : spec_(std::move(spec)),
+        smooth_(spec_),
+        layout_(spec_, smooth_),
+        census_(estimate_listed(spec_, smooth_)) {
+    const double estimate = std::accumulate(census_.begin(), census_.end(), 0.0);
+    if (stored.empty()) {
+      const std::optional<std::uint64_t> count = count_listed(spec_, smooth_);
+      exact_ = count.has_value();
+      candidates_ =
+          count.value_or(static_cast<std::uint64_t>(std::clamp(estimate, 1.0, kMostListedCandidates)));
+    } else {
+      load(stored);
+    }
+    for (double& count : census_)
+      count *= exact_ && estimate > 0 ? static_cast<double>(candidates_) / estimate : 1;
+    for (const ListingLayout::Entry& entry : layout_.entries()) {
+      hits_in_weight_ =
+          std::max(hits_in_weight_, entry.box.hits_in_shard / static_cast<double>(entry.weight));
+    }
+  }
+
+  const Spec& spec() const override { return spec_; }
+  std::string text() const override {
+    return fmt::format("version={} shards={} candidates={} exact={:d}", kListingVersion, shards(),
+                       candidates_, exact_);
+  }
+  std::uint64_t shards() const override { return layout_.shards(); }
+  std::uint64_t candidates() const override { return candidates_; }
+  bool candidates_are_exact() const override { return exact_; }
+  std::uint64_t weight_before(std::uint64_t shard) const override { return layout_.weight_before(shard); }
+  std::uint64_t group_of(std::uint64_t shard) const override { return layout_.group_of(shard); }
+  double hits_in_weight() const override { return hits_in_weight_; }
+  double primes_in_weight() const override {
+    std::call_once(yield_is_known_, [&] {
+      const Forecast all = expected_results();
+      primes_for_hit_ = all.expected_hits > 0 ? all.expected_primes / all.expected_hits : 0;
+    });
+    return hits_in_weight_ * primes_for_hit_;
+  }
+  std::unique_ptr<Finder> make_finder(const Plan& plan, const Execution& execution,
+                                      const Accelerators& accelerators) const override;
+
+  std::vector<Hit> search(ShardRange range, const Screen& screen, const std::stop_token& stop) const {
+    return list_shards(spec_, smooth_, layout_, range, screen, stop);
+  }
+
+  Forecast forecast(int threads) const {
+    constexpr double kSecondsToVisit = 5e-8, kSecondsForHit = 3e-6;
+    Forecast result = expected_results();
+    // A test costs about the cube of its length, so that is how the lengths are averaged.
+    double tests = 0, cubes = 0, bits_of_m = 0;
+    for (auto bits = static_cast<int>(spec_.m_bits.low); bits <= spec_.m_bits.high; ++bits) {
+      const double hits = expected_hits(bits);
+      if (hits == 0) continue;
+      for (const int x : spec_.exponents_for(bits)) {
+        const double length = x + bits;
+        tests += hits;
+        cubes += hits * length * length * length;
+        bits_of_m += hits * bits;
+      }
+    }
+    const double visits =
+        spec_.cofactor ? std::ldexp(result.candidates, 1 - cofactor_step_bits(spec_)) : result.candidates;
+    double seconds = visits * kSecondsToVisit + result.expected_hits * kSecondsForHit;
+    if (tests > 0) {
+      const auto bits = static_cast<int>(bits_of_m / tests);
+      const double length = std::cbrt(cubes / tests);
+      // The time goes with the survivors, and so with the primes. A trial has one in about length/5.4 tests.
+      const double like_tests = result.expected_primes * length / 5.4;
+      seconds += like_tests * seconds_for_test(std::max(1, static_cast<int>(length) - bits), bits);
+    }
+    result.estimated_seconds = seconds / static_cast<double>(std::min<std::uint64_t>(threads, shards()));
+    return result;
+  }
+
+ private:
+  void load(const std::string& text) {
+    int version = 0, exact = 0;
+    std::uint64_t stored_shards = 0;
+    const int fields =
+        std::sscanf(text.c_str(), "version=%d shards=%" SCNu64 " candidates=%" SCNu64 " exact=%d", &version,
+                    &stored_shards, &candidates_, &exact);
+    if (version > kListingVersion) {
+      throw Error(
+          fmt::format("this search was planned by a newer zeroword (plan version {}): upgrade", version));
+    }
+    if (fields != 4 || stored_shards != layout_.shards()) {
+      throw Error(fmt::format("the stored plan '{:.200}' does not fit its search", text));
+    }
+    exact_ = exact != 0;
+  }
+
+  double expected_hits(int bits) const {
+    const int free_bits = spec_.free_words * spec_.word;
+    if (free_bits > 0 && bits <= free_bits) return 0;
+    const double zero = spec_.zero_words < spec_.free_words ? 1 : hit_probability(spec_, bits);
+    return std::ldexp(census_[bits] * zero, -std::max(0, free_bits - 1));
+  }
+
+  Forecast expected_results() const {
+    Forecast result{exact_ ? static_cast<double>(candidates_)
+                           : std::accumulate(census_.begin(), census_.end(), 0.0)};
+    for (auto bits = static_cast<int>(spec_.m_bits.low); bits <= spec_.m_bits.high; ++bits) {
+      const double hits = expected_hits(bits);
+      result.expected_hits += hits;
+      if (hits > 0) result.expected_primes += hits * primes_for_hit(spec_, bits);
+    }
+    return result;
+  }
+
+  Spec spec_;
+  SmoothNumbers smooth_;
+  ListingLayout layout_;
+  std::vector<double> census_;
+  std::uint64_t candidates_ = 0;
+  bool exact_ = false;
+  double hits_in_weight_ = 0;
+  mutable std::once_flag yield_is_known_;
+  mutable double primes_for_hit_ = 0;
+};
+
+class ListingFinder : public Finder {
+ public:
+  ListingFinder(Plan plan, const Device& device)
+      : plan_(std::move(plan)),
+        partition_(dynamic_cast<const ListingPartition&>(plan_.partition())),
+        device_(device.name()),
+        screen_(Screen::of(device.id())) {}
+
+  std::string engine() const override { return "direct"; }
+  std::string device() const override { return device_; }
+  std::vector<Hit> search(ShardRange range, const std::stop_token& stop) const override {
+    return partition_.search(range, screen_, stop);
+  }
+  Forecast forecast(int threads) const override { return partition_.forecast(threads); }
+
+ private:
+  Plan plan_;  // keeps the partition alive
+  const ListingPartition& partition_;
+  std::string device_;
+  const Screen& screen_;
+};
+
+std::unique_ptr<Finder> ListingPartition::make_finder(const Plan& plan, const Execution& execution,
+                                                      const Accelerators& /*accelerators*/) const {
+  if (execution.engine != "auto" && execution.engine != "direct") {
+    throw InputError(
+        fmt::format("--engine: '{:.40}' cannot run this search; choose auto or direct", execution.engine));
+  }
+  if (execution.device == "cuda" || execution.device.starts_with("cuda:")) {
+    throw InputError(fmt::format(
+        "--device {:.40}: this search lists its candidates and tests them on the CPU; choose auto or cpu",
+        execution.device));
+  }
+  std::vector<std::string> notes;
+  const auto device = choose_device(execution.device == "auto" ? "cpu" : execution.device, {}, notes);
+  if (!dynamic_cast<const CpuDevice&>(*device).available()) {
+    throw Error(fmt::format("--device {}: this CPU lacks that instruction set", device->id()));
+  }
+  return std::make_unique<ListingFinder>(plan, *device);
+}
+
+}  // namespace
+
+std::shared_ptr<const Partition> listing_partition(const Spec& spec, const std::string& stored) {
+  return std::make_shared<const ListingPartition>(spec, stored);
+}
+
+}  // namespace zeroword

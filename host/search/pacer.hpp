@@ -1,0 +1,40 @@
+#pragma once
+
+#include <limits>
+
+#include "host/search/plan.hpp"
+
+namespace zeroword {
+
+// What is left of a search's --limit and --time.
+struct Remaining {
+  double results = std::numeric_limits<double>::infinity();
+  double seconds = std::numeric_limits<double>::infinity();
+};
+
+// Roughly how many results, which are hits with --hits and else primes, one unit of weight holds.
+double results_in_weight(const Plan& plan);
+
+// Sizes one worker's ranges from its measured rate, so that each takes about two seconds, and less near
+// the end, the limit or the time, where the workers should finish together.
+class Pacer {
+ public:
+  Pacer(Plan plan, int workers)
+      : plan_(std::move(plan)), workers_(workers), results_in_weight_(results_in_weight(plan_)) {}
+
+  // The leading shards of `available` to take next; at least one.
+  ShardRange next(ShardRange available, Remaining remaining = {}) const;
+  // How long Searcher::search took on a range.
+  void record(ShardRange range, double seconds);
+
+ private:
+  double work_in(ShardRange range) const;
+
+  Plan plan_;
+  int workers_;
+  double results_in_weight_;
+  double rate_ = 0;  // candidates a second; 0 before the first range
+  double last_work_ = 0;
+};
+
+}  // namespace zeroword

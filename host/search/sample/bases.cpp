@@ -1,0 +1,230 @@
+#include "host/search/sample/bases.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "host/base/errors.hpp"
+#include "host/number/flint.hpp"
+#include "host/search/sizes.hpp"
+
+namespace zeroword::sample {
+namespace {
+
+constexpr int kUnbounded = 1 << 20;
+constexpr Size kSizeMargin = kOneBit >> 10;  // above the rounding errors of any sum of sizes
+
+bool is_listed(const std::vector<std::uint32_t>& primes, std::uint32_t prime) {
+  return std::binary_search(primes.begin(), primes.end(), prime);
+}
+
+}  // namespace
+
+// SplitMix64 (Steele, Lea and Flood, 2014), started from a hash of three words.
+class Bases::Random {
+ public:
+  Random(std::uint64_t seed, std::uint64_t shard, std::uint64_t index) : state_(seed) {
+    state_ = next() ^ shard;
+    state_ = next() ^ index;
+    state_ = next();
+  }
+
+  std::uint64_t next() {
+    std::uint64_t value = state_ += 0x9e3779b97f4a7c15;
+    value = (value ^ value >> 30) * 0xbf58476d1ce4e5b9;
+    value = (value ^ value >> 27) * 0x94d049bb133111eb;
+    return value ^ value >> 31;
+  }
+  std::uint64_t below(std::uint64_t bound) { return static_cast<__uint128_t>(next()) * bound >> 64; }
+
+ private:
+  std::uint64_t state_;
+};
+
+int window_width(const Spec& spec) { return std::min(spec.zero_words, 64 / spec.word) * spec.word; }
+
+Factors least_factors(const Spec& spec) {
+  Factors factors = spec.fixed;
+  for (const auto& [prime, bound] : spec.exponents) {
+    if (is_listed(spec.primes, prime) || is_listed(spec.s1, prime))
+      factors.multiply(prime, std::max(0, static_cast<int>(bound.low) - exponent_in(spec.fixed, prime)));
+  }
+  return factors;
+}
+
+Range row_cofactors(const Spec& spec, bool rough) {
+  if (!rough) return spec.cofactor.value_or(Range{1, 1});
+  const std::int64_t most =
+      std::max<std::int64_t>(1, spec.cofactor->high >> std::min(63, window_width(spec)));
+  return {most / 2 | 1, (most - 1) | 1};
+}
+
+std::optional<int> most_useful(const Spec& spec, std::uint32_t prime) {
+  const auto forbids = [&](const Residue& residue) {
+    return residue.modulus % prime == 0 && (residue.value - spec.sign) % prime != 0;
+  };
+  if (std::any_of(spec.residues.begin(), spec.residues.end(), forbids)) return 0;
+  return spec.most_beyond_fixed(prime);
+}
+
+std::vector<std::uint32_t> forcible_primes(const Spec& spec) {
+  std::vector<std::uint32_t> primes;
+  for (const std::uint32_t prime : spec.primes) {
+    if (!spec.hits_only && !most_useful(spec, prime) && exponent_in(spec.fixed, prime) == 0)
+      primes.push_back(prime);
+  }
+  return primes;
+}
+
+int exponent_in_tile(const Spec& spec, std::uint32_t prime) {
+  // Among many primes, higher powers would lengthen the test by more than they add to the yield.
+  const std::uint64_t bound = std::uint64_t{1} << (spec.primes.size() > 48   ? 16
+                                                   : spec.primes.size() > 12 ? 22
+                                                                             : 32);
+  int exponent = 1;
+  for (std::uint64_t power = prime; power * prime <= bound; power *= prime) ++exponent;
+  return std::clamp(most_useful(spec, prime).value_or(kUnbounded), 0, exponent);
+}
+
+Bases::Bases(Spec spec, const Layout& layout)
+    : spec_(std::move(spec)), layout_(layout), common_(least_factors(spec_)) {
+  table_.width = window_width(spec_);
+  table_.most = layout.rough ? spec_.cofactor->high / row_cofactors(spec_, true).low : UINT64_MAX;
+  for (int top = spec_.word + table_.width; top <= layout.base_bits; top += spec_.word) tops_.push_back(top);
+  const std::vector<std::uint32_t> forcible = forcible_primes(spec_);
+  for (int i = 0; i < layout.forced; ++i) common_.multiply(forcible[i], 1);
+  common_value_ = common_.value();
+
+  // Rows and columns are drawn apart, so they share out each bounded exponent.
+  Integer tile = 1;
+  std::vector<Source> for_columns;
+  s1_room_ = spec_.s1_bits * kOneBit - kSizeMargin;
+  for (const bool in_s1 : {false, true}) {
+    for (const std::uint32_t prime : in_s1 ? spec_.s1 : spec_.primes) {
+      const int taken = exponent_in(common_, prime) - exponent_in(spec_.fixed, prime);
+      const int most = most_useful(spec_, prime).value_or(kUnbounded) - taken;
+      const int share = in_s1 ? 0 : most >= 4 ? most / 4 : sources_.size() % 4 == 1 ? most : 0;
+      const Size size = size_of(prime);
+      if (share > 0) for_columns.push_back({prime, size, share, false});
+      sources_.push_back({prime, size, most - share, in_s1});
+      if (in_s1) s1_room_ -= taken * size;
+      if (!in_s1) tile *= Integer(prime).pow(exponent_in_tile(spec_, prime));
+    }
+  }
+  if (s1_room_ < -kSizeMargin) throw InputError("--exponent asks for more of --s1 than --s1-bits allows");
+  if (!layout.rough) table_.set_tile(tile);
+
+  room_ = layout.base_bits * kOneBit - size_of(common_value_);
+  const Size for_cofactor = size_of(row_cofactors(spec_, layout.rough).high);
+  draw_columns(for_columns, std::min((room_ - for_cofactor) / 3, 64 * kOneBit - kSizeMargin));
+  room_ -= size_of(table_.columns.back());
+}
+
+// In a smooth number taken uniformly, each prime's share of the bits is about exponentially distributed.
+// Weights drawn in that way spread the bases much more widely than equal ones would.
+std::vector<int> Bases::draw_exponents(const std::vector<Source>& sources, Size room, Size s1_room,
+                                       Random& random) {
+  std::vector<std::uint64_t> ends(sources.size());
+  std::uint64_t total = 0;
+  for (std::size_t i = 0; i < sources.size(); ++i) {
+    const std::uint64_t bits = random.next();
+    const std::uint32_t share = (std::countl_zero(bits) << 16) + (bits & 0xffff) + 4096;
+    ends[i] = total += share / static_cast<std::uint32_t>(sources[i].size * 16 / kOneBit);
+  }
+  std::vector<int> exponents(sources.size());
+  const auto take = [&](std::size_t i) {
+    const Source& source = sources[i];
+    if (exponents[i] >= source.most || source.size > (source.in_s1 ? std::min(room, s1_room) : room))
+      return false;
+    ++exponents[i];
+    room -= source.size;
+    if (source.in_s1) s1_room -= source.size;
+    return true;
+  };
+  for (int misses = 0; total > 0 && misses < (room > 8 * kOneBit ? 32 : 4);)
+    misses =
+        take(std::upper_bound(ends.begin(), ends.end(), random.below(total)) - ends.begin()) ? 0 : misses + 1;
+  for (std::size_t i = 0; i < sources.size(); ++i) {
+    while (take(i)) continue;
+  }
+  return exponents;
+}
+
+void Bases::draw_columns(const std::vector<Source>& sources, Size room) {
+  std::vector<std::uint64_t>& columns = table_.columns;
+  Random random(spec_.seed, UINT64_MAX, 0);
+  // One draw of weights costs as much as there are primes, so a column takes a random few of them.
+  constexpr std::size_t kMostSources = 24;
+  std::vector<Source> few = sources, all = sources;
+  for (int index = 0; index < layout_.columns; ++index) {
+    if (all.size() > kMostSources) {
+      for (std::size_t i = 1; i < kMostSources; ++i) std::swap(all[i], all[i + random.below(all.size() - i)]);
+      few.assign(all.begin(), all.begin() + kMostSources);
+    }
+    const std::vector<int> exponents = draw_exponents(few, room, 0, random);
+    std::uint64_t column = 1;
+    for (std::size_t i = 0; i < few.size(); ++i) {
+      for (int k = 0; k < exponents[i]; ++k) column *= few[i].prime;
+    }
+    columns.push_back(column);
+  }
+  std::sort(columns.begin(), columns.end());
+  columns.erase(std::unique(columns.begin(), columns.end()), columns.end());
+}
+
+std::uint64_t Bases::draw_cofactor(Random& random) const {
+  const Range range = row_cofactors(spec_, layout_.rough);
+  return range.low + 2 * random.below((range.high - range.low) / 2 + 1);
+}
+
+std::uint64_t Bases::cofactor_in_draw(std::uint64_t shard, int index) const {
+  Random random(spec_.seed, shard, index);
+  return draw_cofactor(random);
+}
+
+Integer Bases::draw(std::uint64_t shard, int index, Factors* factors) const {
+  Random random(spec_.seed, shard, index);
+  const std::uint64_t cofactor = draw_cofactor(random);
+  const std::vector<int> exponents =
+      draw_exponents(sources_, room_ - (cofactor == 1 ? 0 : size_of(cofactor)), s1_room_, random);
+
+  Integer value = common_value_;
+  std::uint64_t pending = cofactor;
+  for (std::size_t i = 0; i < sources_.size(); ++i) {
+    for (int k = 0; k < exponents[i]; ++k) {
+      if (static_cast<__uint128_t>(pending) * sources_[i].prime >> 64 != 0)
+        value *= std::exchange(pending, 1);
+      pending *= sources_[i].prime;
+    }
+  }
+  if (factors != nullptr) {
+    *factors = common_;
+    for (std::size_t i = 0; i < sources_.size(); ++i) factors->multiply(sources_[i].prime, exponents[i]);
+    multiply_by_word(*factors, cofactor);
+  }
+  return value * pending;
+}
+
+void Bases::append_rows(std::uint64_t shard, std::vector<Fraction>& rows) const {
+  for (int index = 0; index < layout_.draws; ++index) {
+    const Integer value = draw(shard, index);
+    for (const int top : tops_) rows.push_back(fraction_of(value, top));
+  }
+}
+
+bool Bases::multiply_smooth(Factors& factors, std::uint64_t value) const {
+  for (const std::uint32_t prime : spec_.primes) {
+    if (value < prime) break;
+    for (; value % prime == 0; value /= prime) factors.multiply(prime, 1);
+  }
+  return value == 1;
+}
+
+void multiply_by_word(Factors& factors, std::uint64_t value) {
+  n_factor_t found;
+  n_factor_init(&found);
+  if (value > 1) n_factor(&found, value, 1);
+  for (int i = 0; i < found.num; ++i) factors.multiply(found.p[i], found.exp[i]);
+}
+
+}  // namespace zeroword::sample

@@ -1,0 +1,27 @@
+// The known-answer test of the engines.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "host/search/device.hpp"
+
+namespace zeroword {
+
+enum class EngineKind;
+
+// Runs a few small searches whose hits are known. Throws Error where the engine finds others.
+void require_known_answers(EngineKind kind, const Device& device);
+
+struct EngineCheck {
+  enum class Outcome { kPassed, kFailed, kSkipped };
+  std::string engine;
+  std::string device;
+  Outcome outcome = Outcome::kSkipped;
+  std::string detail;  // why it failed or was skipped
+};
+
+// Every engine on every instruction set and accelerator; skipped where this machine lacks one.
+std::vector<EngineCheck> check_engines(const Accelerators& accelerators);
+
+}  // namespace zeroword

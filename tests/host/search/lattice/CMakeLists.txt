@@ -1,0 +1,1 @@
+zeroword_test(lattice SOURCES lattice_test.cpp DEPENDS zeroword_search)

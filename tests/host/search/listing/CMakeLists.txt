@@ -1,0 +1,1 @@
+zeroword_test(listing SOURCES listing_test.cpp DEPENDS zeroword_search)
