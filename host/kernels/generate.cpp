@@ -1,0 +1,52 @@
+#include "host/kernels/generate.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "host/base/errors.hpp"
+#include "host/kernels/describe.hpp"
+
+namespace zeroword::kernels {
+
+void require_kernel_size(const Integer& p) {
+  if (p.bits() <= kMaxKernelBits) return;
+  throw InputError(fmt::format("kernels are generated for at most {} bits, and this number has {}",
+                               kMaxKernelBits, p.bits()));
+}
+
+Function generate(const Layout& layout, const Operation& operation, const Recipe& recipe,
+                  const Target& target) {
+  require_kernel_size(layout.p());
+  if (const auto reason = recipe.misfit(layout)) {
+    throw InputError(fmt::format("algorithm {} does not fit: {}", recipe.name, *reason));
+  }
+  std::string name = fmt::format("{}_{}", operation.name, recipe.name);
+  std::replace(name.begin(), name.end(), '-', '_');
+  const std::vector<Parameter> parameters = operation.parameters(layout);
+  Builder builder({.name = name,
+                   .summary = fmt::format("{}, where R = 2^{} and\n * p = {}", operation.summary,
+                                          layout.r_bits(), layout.p().hex()),
+                   .radix = layout.radix(),
+                   .parameters = parameters,
+                   .is_mirrored = recipe.is_mirrored});
+  const std::unique_ptr<Lowering> lowering = target.lowering(builder);
+  Steps steps(builder, *lowering);
+
+  std::vector<Wide> inputs;
+  for (int i = 0; i < std::ssize(parameters); ++i) {
+    if (parameters[i].is_output) continue;
+    for (int number = 0; number < parameters[i].numbers; ++number) inputs.push_back(steps.input(i, number));
+  }
+  std::vector<Wide> outputs = recipe.build(steps, layout, inputs);
+  for (int i = 0, next = 0; i < std::ssize(parameters); ++i) {
+    if (!parameters[i].is_output) continue;
+    for (int number = 0; number < parameters[i].numbers; ++number) {
+      steps.output(i, std::move(outputs.at(next++)), number);
+    }
+  }
+  return std::move(builder).finish();
+}
+
+}  // namespace zeroword::kernels

@@ -1,0 +1,39 @@
+// What a function costs, counted in its instructions.
+#pragma once
+
+#include "host/kernels/program/program.hpp"
+
+namespace zeroword::kernels {
+
+struct Counts {
+  int multiplications = 0;          // limb products; the two halves of a 52-bit product are one
+  int multiplier_instructions = 0;  // what the multiplier has to issue
+};
+
+inline Counts count(const Function& function) {
+  Counts counts;
+  for (const Call& call : function.calls) {
+    const Counts once = count(function.parts[call.part]);
+    counts.multiplications += call.times * once.multiplications;
+    counts.multiplier_instructions += call.times * once.multiplier_instructions;
+  }
+  for (const Instruction& instruction : function.instructions) {
+    switch (instruction.code) {
+      case Code::kMultiplyLow:
+      case Code::kMultiplyWide:
+      case Code::kMultiply32:
+      case Code::kMultiplyDouble:
+      case Code::kMultiplyAddLow52:
+        ++counts.multiplications;
+        [[fallthrough]];
+      case Code::kMultiplyAddHigh52:
+        ++counts.multiplier_instructions;
+        break;
+      default:
+        break;
+    }
+  }
+  return counts;
+}
+
+}  // namespace zeroword::kernels

@@ -1,0 +1,86 @@
+// a·b = a0·b0 + ((a0 + a1)·(b0 + b1) − a0·b0 − a1·b1)·H + a1·b1·H², where a = a0 + a1·H.
+#include <algorithm>
+
+#include "host/kernels/recipes/products.hpp"
+
+namespace zeroword::kernels {
+namespace {
+
+constexpr int kShortestForAnotherLevel = 14;
+
+// The sum of the halves of a number: `half` limbs, and a carry.
+struct FoldedNumber {
+  Wide low;
+  Limb carry;
+};
+
+FoldedNumber fold(Steps& steps, Wide low, const Wide& high, int half) {
+  steps.add(low, high);
+  auto [limbs, carry] = steps.split(std::move(low), half);
+  return {std::move(limbs), steps.low_limb(carry)};
+}
+
+int longest_operand(Terms terms) {
+  int size = 0;
+  for (const Term& term : terms) size = std::max({size, term.a.size(), term.b.size()});
+  return size;
+}
+
+template <Multiplication Schoolbook>
+Wide multiply_karatsuba(Steps& steps, Terms terms) {
+  const int half = (longest_operand(terms) + 1) / 2;
+  auto [sum, middle, high] = karatsuba_parts(
+      steps, terms, half, half < kShortestForAnotherLevel ? Schoolbook : multiply_karatsuba<Schoolbook>);
+  // The low and the high sum overlap in a carry at most, so joining them first costs next to nothing.
+  steps.add(sum, high, 2 * half);
+  steps.add(sum, middle, half);
+  steps.limit(sum, largest_sum(terms));
+  return sum;
+}
+
+}  // namespace
+
+KaratsubaParts karatsuba_parts(Steps& steps, Terms terms, int half, Multiplication multiply) {
+  std::vector<Term> lows, highs, folded;
+  std::vector<std::pair<FoldedNumber, FoldedNumber>> folds;
+  Integer largest_middle;
+  for (const Term& term : terms) {
+    const auto [a0, a1] = steps.split(term.a, half);
+    const auto [b0, b1] = term.is_square ? std::pair(a0, a1) : steps.split(term.b, half);
+    lows.push_back({a0, b0, term.is_square});
+    highs.push_back({a1, b1, term.is_square});
+    largest_middle += a0.max() * b1.max() + a1.max() * b0.max();
+    const FoldedNumber a = fold(steps, a0, a1, half);
+    const FoldedNumber b = term.is_square ? a : fold(steps, b0, b1, half);
+    folded.push_back({a.low, b.low, term.is_square});
+    folds.emplace_back(a, b);
+  }
+
+  KaratsubaParts parts{.middle = multiply(steps, folded)};
+  // A carry is one bit, so it selects where a limb would multiply.
+  for (const auto& [a, b] : folds) {
+    Wide whole_b = b.low;
+    steps.add_limb(whole_b, b.carry, half);
+    steps.add(parts.middle, steps.masked(whole_b, a.carry), half);
+    steps.add(parts.middle, steps.masked(a.low, b.carry), half);
+  }
+  parts.low = multiply(steps, lows);
+  steps.normalise(parts.low);
+  parts.middle = steps.subtract_exact(std::move(parts.middle), parts.low);
+  parts.high = multiply(steps, highs);
+  steps.normalise(parts.high);
+  parts.middle = steps.subtract_exact(std::move(parts.middle), parts.high);
+  // What is left is the sum of a0·b1 + a1·b0.
+  steps.limit(parts.middle, largest_middle);
+  return parts;
+}
+
+Wide multiply_karatsuba_rows(Steps& steps, Terms terms) {
+  return multiply_karatsuba<multiply_by_rows>(steps, terms);
+}
+
+Wide multiply_karatsuba_scanning(Steps& steps, Terms terms) {
+  return multiply_karatsuba<multiply_by_scanning>(steps, terms);
+}
+
+}  // namespace zeroword::kernels

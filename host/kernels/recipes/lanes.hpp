@@ -1,0 +1,27 @@
+// The recipes that delayed carries and large primes call for.
+#pragma once
+
+#include <map>
+
+#include "host/kernels/recipes/field.hpp"
+#include "host/kernels/recipes/recipe.hpp"
+
+namespace zeroword::kernels {
+
+// Each operation's recipes and those below. The others get a limit on the size that they unroll.
+using RecipeTable = std::map<std::string_view, std::vector<Recipe>>;
+RecipeTable with_lane_recipes(RecipeTable table);
+
+// Montgomery multiplication and reduction as a loop over blocks of limbs, so the code grows with the limbs
+// and not with their square.
+Wide sum_in_loop(Steps& steps, const Layout& layout, Terms terms, int block);
+Wide reduce_in_loop(Steps& steps, const Layout& layout, Wide t, int block);
+
+// (t + Σ a·b + q·p)/R, a strip of a few columns at a time. The radix is below 2^64, here and below.
+Wide sum_in_strips(Steps& steps, const Layout& layout, Wide t, Terms terms);
+// One level of Karatsuba's method that moves no carry to subtract.
+Wide multiply_delayed(Steps& steps, const Layout& layout, const Term& term);
+// Three products and two reductions, likewise, for i² = −1.
+Results fp2_mul_delayed(Steps& steps, const Layout& layout, Operands in, bool uses_karatsuba);
+
+}  // namespace zeroword::kernels

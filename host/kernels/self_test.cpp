@@ -1,0 +1,38 @@
+#include "host/kernels/self_test.hpp"
+
+#include <exception>
+
+#include "host/kernels/kernel.hpp"
+#include "host/kernels/shortlist.hpp"
+
+namespace zeroword {
+namespace {
+
+TargetCheck check_target(const kernels::Target& target) {
+  const std::string name(target.name);
+  if (const std::string missing = kernels::missing_features(target); !missing.empty()) {
+    return {name, TargetCheck::Outcome::kSkipped, "this processor lacks " + missing};
+  }
+  try {
+    // NIST's P-256: p + 1 has zero words, and in radix 2^32 and 2^64 there is no spare bit.
+    const Integer p = power_of_two(256) - power_of_two(224) + power_of_two(192) + power_of_two(96) - 1;
+    const kernels::Layout layout(p, target.radix);
+    const kernels::KernelCache cache;
+    for (const kernels::Operation& operation : kernels::operations()) {
+      kernels::load_kernels(cache, layout, operation, kernels::shortlist(layout, operation, target), target);
+    }
+    return {name, TargetCheck::Outcome::kPassed};
+  } catch (const std::exception& error) {
+    return {name, TargetCheck::Outcome::kFailed, error.what()};
+  }
+}
+
+}  // namespace
+
+std::vector<TargetCheck> check_targets() {
+  std::vector<TargetCheck> checks;
+  for (const kernels::Target& target : kernels::targets()) checks.push_back(check_target(target));
+  return checks;
+}
+
+}  // namespace zeroword

@@ -1,0 +1,64 @@
+// On x86 the answers come from CPUID: under an emulator, /proc/cpuinfo describes the host instead.
+#include "host/kernels/targets/processor.hpp"
+
+#include <sys/utsname.h>
+
+#include <array>
+#include <fstream>
+
+#if defined(__x86_64__)
+#include <cpuid.h>
+#endif
+
+namespace zeroword::kernels {
+namespace {
+
+std::string without_blanks_around(const std::string& text) {
+  const std::size_t first = text.find_first_not_of(" \t");
+  return first == std::string::npos ? "" : text.substr(first, text.find_last_not_of(" \t") - first + 1);
+}
+
+std::vector<std::string> detect_features() {
+  std::vector<std::string> features;
+#if defined(__x86_64__)
+  std::array<unsigned, 4> leaf{};
+  __get_cpuid_count(7, 0, &leaf[0], &leaf[1], &leaf[2], &leaf[3]);
+  if ((leaf[1] & bit_BMI2) != 0) features.emplace_back("bmi2");
+  if ((leaf[1] & bit_ADX) != 0) features.emplace_back("adx");
+  // These also ask whether the system saves the vector registers.
+  if (__builtin_cpu_supports("avx2")) features.emplace_back("avx2");
+  if (__builtin_cpu_supports("avx512f")) features.emplace_back("avx512f");
+  if (__builtin_cpu_supports("avx512ifma")) features.emplace_back("avx512ifma");
+#elif defined(__aarch64__)
+  features.emplace_back("neon");
+#endif
+  return features;
+}
+
+}  // namespace
+
+const std::vector<std::string>& processor_features() {
+  static const std::vector<std::string> features = detect_features();
+  return features;
+}
+
+std::string processor_model() {
+#if defined(__x86_64__)
+  std::array<unsigned, 13> brand{};  // 48 characters and a terminator
+  for (unsigned i = 0; i < 3; ++i) {
+    __get_cpuid(0x80000002 + i, &brand[4 * i], &brand[4 * i + 1], &brand[4 * i + 2], &brand[4 * i + 3]);
+  }
+  if (brand[0] != 0) return without_blanks_around(reinterpret_cast<const char*>(brand.data()));
+#endif
+  utsname system{};
+  uname(&system);
+  std::ifstream information("/proc/cpuinfo");
+  for (std::string line; std::getline(information, line);) {
+    std::string value = without_blanks_around(line.substr(line.find(':') + 1));
+    if (line.starts_with("model name")) return value;
+    if (line.starts_with("CPU part")) return std::string(system.machine) + " part " + value;
+  }
+  return system.machine;
+}
+
+}  // namespace zeroword::kernels

@@ -1,0 +1,67 @@
+#include "host/kernels/targets/target.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <sstream>
+
+#include "host/kernels/named.hpp"
+#include "host/kernels/targets/processor.hpp"
+
+namespace zeroword::kernels {
+namespace {
+
+template <auto EmitPart, int Lanes>
+std::string with_loops(const Function& function) {
+  return function.calls.empty() ? EmitPart(function) : emit_x86_calls(function, Lanes, EmitPart);
+}
+
+constexpr std::array kTargets = {
+    Target{"portable", 32, 1, "", Language::kC, lower_by_radix, emit_portable},
+    Target{"x64", 64, 1, "bmi2 adx", Language::kAssembler, lower_to_carry_chains, with_loops<emit_x64, 1>},
+    Target{"avx2", 32, 4, "avx2", Language::kAssembler, lower_to_delayed_carries_32,
+           with_loops<emit_avx2, 4>},
+    Target{"avx512", 32, 8, "avx512f", Language::kAssembler, lower_to_delayed_carries_32,
+           with_loops<emit_avx512, 8>},
+    Target{"avx512ifma", 52, 8, "avx512f avx512ifma", Language::kAssembler, lower_by_radix,
+           with_loops<emit_avx512, 8>},
+};
+
+}  // namespace
+
+std::span<const Target> targets() { return kTargets; }
+
+const Target& find_target(std::string_view name) { return find_named(targets(), name, "target"); }
+
+Function named_part(const Function& function, int index) {
+  Function part = function.parts.at(index);
+  part.name = function.name + "_" + part.name;
+  return part;
+}
+
+std::string missing_features(const Target& target) {
+  const std::vector<std::string>& present = processor_features();
+  std::istringstream needed{std::string(target.features)};
+  std::string missing;
+  for (std::string feature; needed >> feature;) {
+    if (std::find(present.begin(), present.end(), feature) != present.end()) continue;
+    missing += (missing.empty() ? "" : " and ") + feature;
+  }
+  return missing;
+}
+
+std::string contract_comment(const Function& function, int lanes) {
+  if (function.is_part) return fmt::format("/* {} */\n", function.summary);
+  std::string text = fmt::format("/* {}\n", function.summary);
+  for (const Parameter& parameter : function.parameters) {
+    text += fmt::format(" * {} {}, {}in {} limbs\n", parameter.is_output ? "Out:" : "In: ", parameter.bound,
+                        parameter.numbers > 1 ? "each " : "", parameter.size);
+  }
+  text += fmt::format(" * Each limb has {} bits and lies in a {}-bit word, lowest first.\n", function.radix,
+                      function.word_bits);
+  if (lanes > 1) text += fmt::format(" * Limb i of element j is word {}*i + j.\n", lanes);
+  return text + " * An output may start where an input does. */\n";
+}
+
+}  // namespace zeroword::kernels

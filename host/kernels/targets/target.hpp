@@ -1,0 +1,53 @@
+// The table of targets. A target names its lowering, and prints the Functions that come out of it.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "host/kernels/lowerings/lowering.hpp"
+#include "host/kernels/program/program.hpp"
+
+namespace zeroword::kernels {
+
+enum class Language { kC, kAssembler };
+
+struct Target {
+  std::string_view name;
+  int radix = 0;              // bits in a limb of the radix that `show` lists for it
+  int lanes = 1;              // independent elements in one call
+  std::string_view features;  // what the processor needs, as in processor_features(), separated by blanks
+  Language language = Language::kC;
+  std::unique_ptr<Lowering> (*lowering)(Builder&);
+  // A source file of its own; several may be joined into one.
+  std::string (*emit)(const Function&);
+};
+
+std::span<const Target> targets();
+// Throws InputError, with the names that exist.
+const Target& find_target(std::string_view name);
+
+// The radices worth using for this prime: the likeliest to be the fastest first, and the target's own among
+// them.
+std::vector<int> radices_for(const Target& target, const Integer& p);
+// Throws InputError, with the radices that the target takes.
+void require_radix(const Target& target, int radix);
+
+// The features that the target needs and this processor lacks; empty where it runs.
+std::string missing_features(const Target& target);
+
+std::string emit_portable(const Function& function);
+std::string emit_x64(const Function& function);
+std::string emit_avx2(const Function& function);
+std::string emit_avx512(const Function& function);
+
+// A function that loops, in x86 assembler, with its parts.
+std::string emit_x86_calls(const Function& function, int lanes, std::string (*emit_part)(const Function&));
+// A part of a function, under a name that begins with the function's.
+Function named_part(const Function& function, int index);
+
+// The comment that opens a generated function, in C or assembler: what it computes and within what bounds.
+std::string contract_comment(const Function& function, int lanes);
+
+}  // namespace zeroword::kernels
