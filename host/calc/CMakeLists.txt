@@ -1,0 +1,3 @@
+zeroword_library(calc
+  SOURCES calculation.cpp calculator.cpp digits.cpp line_splitter.cpp row_parser.cpp
+  DEPENDS zeroword_field zeroword_number)

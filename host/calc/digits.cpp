@@ -1,0 +1,116 @@
+#include "host/calc/digits.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstring>
+
+namespace zeroword::calc {
+namespace {
+
+static_assert(std::endian::native == std::endian::little);
+
+constexpr std::uint64_t each_byte(std::uint64_t byte) { return byte * 0x0101010101010101; }
+
+// Up to eight characters, the first in the lowest byte, and `filler` in place of the rest.
+std::uint64_t eight_from(std::string_view text, char filler) {
+  std::uint64_t word = each_byte(filler);
+  if (text.size() >= 8) {
+    std::memcpy(&word, text.data(), 8);
+  } else {
+    std::copy(text.begin(), text.end(), reinterpret_cast<char*>(&word));
+  }
+  return word;
+}
+
+// The last eight digits, or fewer after zeros; they are then dropped from the text.
+std::uint64_t take_last_eight(std::string_view& digits) {
+  const std::size_t count = std::min<std::size_t>(digits.size(), 8);
+  const std::uint64_t word = eight_from(digits.substr(digits.size() - count), '0');
+  digits.remove_suffix(count);
+  return std::rotl(word, static_cast<int>(64 - 8 * count));
+}
+
+// The top bit of each byte says whether it lies in the range. The bytes are below 0x80.
+std::uint64_t bytes_between(std::uint64_t word, char first, char last) {
+  return (word + each_byte(0x80 - first)) & ~(word + each_byte(0x7f - last));
+}
+
+// Neighbouring digits are joined into pairs, the pairs into fours, and those into one number.
+template <std::uint64_t Base>
+std::uint64_t value_of_eight(std::uint64_t word) {
+  word = (word & each_byte(0x0f)) + (word >> 6 & each_byte(1)) * 9;  // only letters have bit 6
+  word = (word * Base + (word >> 8)) & 0x00ff00ff00ff00ff;
+  word = (word * Base * Base + (word >> 16)) & 0x0000ffff0000ffff;
+  return (word * Base * Base * Base * Base + (word >> 32)) & 0xffffffff;
+}
+
+template <std::uint64_t Base>
+std::uint64_t take_last_sixteen(std::string_view& digits) {
+  constexpr std::uint64_t kFourDigits = Base * Base * Base * Base;
+  const std::uint64_t low = value_of_eight<Base>(take_last_eight(digits));
+  return value_of_eight<Base>(take_last_eight(digits)) * kFourDigits * kFourDigits + low;
+}
+
+bool read_decimal(std::string_view digits, std::span<std::uint64_t> words) {
+  constexpr std::uint64_t kSixteenDigits = 10'000'000'000'000'000;
+  for (std::size_t used = 0; !digits.empty();) {
+    std::string_view piece = digits.substr(0, (digits.size() - 1) % 16 + 1);
+    digits.remove_prefix(piece.size());
+    std::uint64_t carry = take_last_sixteen<10>(piece);
+    for (std::uint64_t& word : words.first(used)) {
+      const auto product = static_cast<unsigned __int128>(word) * kSixteenDigits + carry;
+      word = static_cast<std::uint64_t>(product);
+      carry = static_cast<std::uint64_t>(product >> 64);
+    }
+    if (carry == 0) continue;
+    if (used == words.size()) return false;
+    words[used++] = carry;
+  }
+  return true;
+}
+
+constexpr auto kHexOfByte = [] {
+  constexpr std::string_view kDigits = "0123456789abcdef";
+  std::array<std::array<char, 2>, 256> table{};
+  for (std::size_t byte = 0; byte < table.size(); ++byte)
+    table[byte] = {kDigits[byte / 16], kDigits[byte % 16]};
+  return table;
+}();
+
+}  // namespace
+
+std::size_t count_digits(std::string_view text, int base) {
+  for (std::size_t count = 0;; count += 8) {
+    const std::uint64_t word = eight_from(text.substr(count), ' ');
+    const std::uint64_t ascii = word & each_byte(0x7f);
+    std::uint64_t is_digit = bytes_between(ascii, '0', '9');
+    if (base == 16) is_digit |= bytes_between(ascii | each_byte('a' - 'A'), 'a', 'f');
+    const std::uint64_t others = (~is_digit | word) & each_byte(0x80);
+    if (others != 0) return count + std::countr_zero(others) / 8;
+  }
+}
+
+bool read_digits(std::string_view digits, int base, std::span<std::uint64_t> words) {
+  std::fill(words.begin(), words.end(), 0);
+  digits.remove_prefix(std::min(digits.size(), digits.find_first_not_of('0')));
+  if (base == 10) return read_decimal(digits, words);
+  if (digits.size() > 16 * words.size()) return false;
+  for (std::size_t i = 0; !digits.empty(); ++i) words[i] = take_last_sixteen<16>(digits);
+  return true;
+}
+
+void append_hex(std::string& text, std::string_view bytes) {
+  while (bytes.size() > 1 && bytes.back() == 0) bytes.remove_suffix(1);
+  const auto hex_of = [](char byte) { return kHexOfByte[static_cast<unsigned char>(byte)]; };
+  const std::array<char, 2> top = hex_of(bytes.back());
+  bytes.remove_suffix(1);
+  text += "0x";
+  if (top[0] != '0') text += top[0];
+  text += top[1];
+  text.resize(text.size() + 2 * bytes.size());
+  char* end = text.data() + text.size();
+  for (const char byte : bytes) std::memcpy(end -= 2, hex_of(byte).data(), 2);
+}
+
+}  // namespace zeroword::calc

@@ -1,0 +1,22 @@
+// Numbers to and from text, without allocation. A field multiplication costs about as much as reading its
+// operands a digit at a time, so these take eight digits at a time.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace zeroword::calc {
+
+// How many digits of base 10 or 16 open the text.
+std::size_t count_digits(std::string_view text, int base);
+
+// The digits' value, lowest word first. False where it does not fit.
+bool read_digits(std::string_view digits, int base, std::span<std::uint64_t> words);
+
+// Appends "0x…", without leading zeros, for a little-endian number of at least one byte.
+void append_hex(std::string& text, std::string_view bytes);
+
+}  // namespace zeroword::calc

@@ -1,0 +1,195 @@
+#include "host/calc/row_parser.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <utility>
+
+#include "host/base/errors.hpp"
+#include "host/calc/digits.hpp"
+#include "host/number/notation.hpp"
+#include "host/number/text.hpp"
+
+namespace zeroword::calc {
+namespace {
+
+bool is_blank(char c) { return c == ' ' || c == '\t'; }
+bool is_separator(char c) { return c == ',' || c == ';'; }
+bool ends_field(std::string_view rest) {
+  return rest.empty() || is_blank(rest[0]) || is_separator(rest[0]) || rest[0] == '#';
+}
+
+bool take_prefix(std::string_view& text, std::string_view prefix) {
+  if (!text.starts_with(prefix)) return false;
+  text.remove_prefix(prefix.size());
+  return true;
+}
+
+// Only names that a header would have: any other first line may be damaged data, which must not vanish.
+bool is_header(std::string_view line) {
+  constexpr auto kWords =
+      std::to_array<std::string_view>({"a", "b", "c", "d", "e", "k", "n", "x", "y", "re", "im", "base", "exp",
+                                       "exponent", "operand", "value", "result", "left", "right"});
+  std::string lower(line.substr(0, line.find('#')));
+  for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  bool has_name = false;
+  for (std::string_view word : split_at(lower, " \t,;\"_.")) {
+    if (word.empty()) continue;
+    word = word.substr(0, word.find_last_not_of("0123456789") + 1);
+    if (std::find(kWords.begin(), kWords.end(), word) == kWords.end()) return false;
+    has_name = true;
+  }
+  return has_name;
+}
+
+[[noreturn]] void refuse_field(std::string_view rest) {
+  const std::size_t closing = rest.starts_with('"') ? rest.find('"', 1) : std::string_view::npos;
+  const std::string_view field =
+      rest.substr(0, closing != std::string_view::npos ? closing + 1 : rest.find_first_of(" \t,;#"));
+  const auto consists_of = [&](std::string_view characters) {
+    return field.find_first_not_of(characters) == std::string_view::npos;
+  };
+  const auto has = [&](std::string_view characters) {
+    return field.find_first_of(characters) != std::string_view::npos;
+  };
+  std::string_view cause = "is no number in decimal or 0x hexadecimal (a comment starts with #)";
+  if (consists_of("0123456789abcdefABCDEF") && !has("eE")) {
+    cause = "is no decimal number; hexadecimal starts with 0x";
+  } else if (consists_of("0123456789.,eE+-\"") && has("0123456789") && has(".,eE")) {
+    cause =
+        "is no exact integer, and a spreadsheet may have rounded it: write all its digits, with no "
+        "separators, in a cell formatted as text";
+  }
+  throw InputError(fmt::format("'{}' {}", excerpt_of(field), cause));
+}
+
+void append_bytes(std::string& packed, std::span<const std::uint64_t> words, std::size_t bytes) {
+  packed.append(reinterpret_cast<const char*>(words.data()), bytes);
+}
+
+void append_integer(std::string& packed, const Integer& value, std::size_t bytes) {
+  append_bytes(packed, value.limbs(64, static_cast<int>(bytes + 7) / 8), bytes);
+}
+
+}  // namespace
+
+RowParser::RowParser(Integer p, const Calculation& calculation, LargeOperands large)
+    : p_(std::move(p)),
+      calculation_(calculation),
+      large_(large),
+      bytes_((p_.bits() + 7) / 8),
+      group_order_(p_.pow(calculation.degree) - 1),
+      p_words_(p_.limbs(64)),
+      words_(p_words_.size()) {}
+
+void RowParser::parse(std::string_view line, Batch& batch) {
+  if (may_be_header_ && line.starts_with("sep=")) return;  // Excel's own first line
+  if (may_be_header_ && is_header(line)) {
+    may_be_header_ = false;
+    return;
+  }
+  split(line);
+  if (numerals_.empty()) return;
+  may_be_header_ = false;
+  require_count();
+  const std::size_t size_before = batch.operands.size();
+  try {
+    for (const Numeral& numeral : numerals_) {
+      if (calculation_.kind == Kind::kPow && &numeral == &numerals_.back()) {
+        pack_exponent(numeral, batch.operands);
+      } else {
+        pack_element(numeral, batch.operands);
+      }
+    }
+  } catch (const InputError&) {
+    batch.operands.resize(size_before);
+    throw;
+  }
+  if (calculation_.kind == Kind::kSop)
+    batch.pairs.push_back(numerals_.size() / calculation_.operand_numbers());
+}
+
+RowParser::Numeral RowParser::take_numeral(std::string_view& rest) {
+  const std::string_view start = rest;
+  const bool is_quoted = take_prefix(rest, "\"");
+  Numeral numeral;
+  numeral.is_negative = take_prefix(rest, "-") || take_prefix(rest, "−");
+  if (!numeral.is_negative) take_prefix(rest, "+");
+  if (take_prefix(rest, "0x") || take_prefix(rest, "0X")) numeral.base = 16;
+  numeral.digits = rest.substr(0, count_digits(rest, numeral.base));
+  rest.remove_prefix(numeral.digits.size());
+  if (numeral.digits.empty() || (is_quoted && !take_prefix(rest, "\"")) || !ends_field(rest))
+    refuse_field(start);
+  numeral.text = start.substr(0, start.size() - rest.size());
+  return numeral;
+}
+
+void RowParser::split(std::string_view line) {
+  numerals_.clear();
+  int separators = 1;  // since the last number
+  bool has_columns = false, has_digit_group = false;
+  while (!line.empty() && line[0] != '#') {
+    if (ends_field(line)) {
+      separators += is_separator(line[0]) ? 1 : 0;
+      has_columns |= !numerals_.empty() && (line[0] == ';' || line[0] == '\t');
+      has_digit_group |= line[0] == ',' && count_digits(line.substr(1), 10) == 3;
+      line.remove_prefix(1);
+    } else if (!take_prefix(line, "\"\"")) {
+      if (separators > 1) throw InputError(fmt::format("operand {} is empty", numerals_.size() + 1));
+      if (has_columns && has_digit_group) {
+        throw InputError(
+            "a comma may group digits here, beside ';' or tabs: use one separator, and no grouping");
+      }
+      if ((numerals_.size() + 1) * std::max(bytes_, sizeof(Numeral)) > kLargestRow)
+        throw InputError(fmt::format("with this prime, a line has at most {} numbers", numerals_.size()));
+      numerals_.push_back(take_numeral(line));
+      separators = 0;
+    }
+  }
+  // These would pass for comments, and their row would vanish.
+  for (const std::string_view cell : {"#N/A", "#VALUE!", "#REF!", "#DIV/0!", "#NUM!", "#NAME?", "#NULL!"}) {
+    if (line.starts_with(cell)) throw InputError(fmt::format("'{}' is a spreadsheet's error", cell));
+  }
+}
+
+void RowParser::require_count() const {
+  const std::size_t count = numerals_.size();
+  const bool is_sum = calculation_.kind == Kind::kSop, is_power = calculation_.kind == Kind::kPow;
+  const std::size_t wanted = is_power ? calculation_.degree + 1 : calculation_.operand_numbers();
+  if (is_sum ? count % wanted == 0 : count == wanted) return;
+  throw InputError(fmt::format("{} takes {}{} number{}, not {}", calculation_.name,
+                               is_sum ? "a multiple of " : "", wanted, wanted == 1 ? "" : "s", count));
+}
+
+Integer RowParser::value_of(const Numeral& numeral) {
+  std::array<std::uint64_t, max_number_bits / 64> words{};
+  // No digit has more than four bits.
+  const auto used = std::span(words).first(std::min(words.size(), numeral.digits.size() / 16 + 1));
+  if (!read_digits(numeral.digits, numeral.base, used))
+    throw InputError(fmt::format("'{}' has more than {} bits", excerpt_of(numeral.text), max_number_bits));
+  const Integer magnitude = Integer::from_limbs(used, 64);
+  return numeral.is_negative ? -magnitude : magnitude;
+}
+
+void RowParser::pack_element(const Numeral& numeral, std::string& packed) {
+  const bool is_below_p =
+      read_digits(numeral.digits, numeral.base, words_) &&
+      std::lexicographical_compare(words_.rbegin(), words_.rend(), p_words_.rbegin(), p_words_.rend());
+  if (is_below_p && !numeral.is_negative) return append_bytes(packed, words_, bytes_);
+  if (!is_below_p && large_ == LargeOperands::kRefuse) {
+    throw InputError(fmt::format("'{}' is not {}; --reduce takes operands modulo p", excerpt_of(numeral.text),
+                                 numeral.is_negative ? "above -p" : "below p"));
+  }
+  append_integer(packed, value_of(numeral) % p_, bytes_);
+}
+
+// Modulo the order of the group. Only 0 may become 0, or else a power of 0 would be 1.
+void RowParser::pack_exponent(const Numeral& numeral, std::string& packed) const {
+  const Integer exponent = value_of(numeral);
+  append_integer(packed, exponent == 0 ? exponent : (exponent - 1) % group_order_ + 1,
+                 calculation_.degree * bytes_);
+}
+
+}  // namespace zeroword::calc

@@ -1,0 +1,133 @@
+#include "host/field/plan.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <optional>
+
+#include "host/base/errors.hpp"
+#include "host/field/templates.hpp"
+#include "host/kernels/kernel.hpp"
+#include "host/kernels/shortlist.hpp"
+#include "host/primality/verify.hpp"
+
+namespace zeroword::field {
+namespace {
+
+using kernels::Recipe;
+using Pins = std::map<std::string_view, const Recipe*>;
+
+void pin_one(Pins& pins, std::string_view operation, std::string_view algorithm) {
+  const std::string_view known = kernels::find_operation(operation).name;
+  if (std::ranges::count(kernel_operations(), known) == 0)
+    throw InputError(fmt::format("a library has no kernel for {}", known));
+  const Recipe* recipe = algorithm == "auto" ? nullptr : &kernels::find_recipe(known, algorithm);
+  if (!pins.emplace(known, recipe).second) throw InputError(fmt::format("{} is given two algorithms", known));
+}
+
+void pin_all(Pins& pins, const std::string& algorithm) {
+  bool is_known = false;
+  for (const std::string_view operation : kernel_operations()) {
+    for (const Recipe& recipe : kernels::recipes(operation)) {
+      if (recipe.name != algorithm) continue;
+      pins.emplace(operation, &recipe);
+      is_known = true;
+    }
+  }
+  // Of all operations, this one has the most names to suggest.
+  if (!is_known) kernels::find_recipe("fp2-mul", algorithm);
+}
+
+// A null recipe stands for auto.
+Pins read_pins(const std::vector<std::string>& algorithms) {
+  Pins pins;
+  for (const std::string& word : algorithms) {
+    const std::size_t equals = word.find('=');
+    if (equals != std::string::npos) pin_one(pins, word.substr(0, equals), word.substr(equals + 1));
+  }
+  for (const std::string& word : algorithms) {
+    if (word != "auto" && word.find('=') == std::string::npos) pin_all(pins, word);
+  }
+  std::erase_if(pins, [](const auto& pin) { return pin.second == nullptr; });
+  return pins;
+}
+
+std::optional<std::string> first_misfit(const Pins& pins, const kernels::Layout& layout) {
+  for (const auto& [operation, recipe] : pins) {
+    if (const auto reason = recipe->misfit(layout))
+      return fmt::format("algorithm {} does not fit: {}", recipe->name, *reason);
+  }
+  return std::nullopt;
+}
+
+Candidates open_choices(Plan plan, const Pins& pins) {
+  Candidates open{std::move(plan)};
+  for (const std::string_view operation : kernel_operations()) {
+    open.recipes[operation] =
+        pins.contains(operation)
+            ? std::vector{pins.at(operation)}
+            : kernels::shortlist(open.likeliest.layout, kernels::find_operation(operation),
+                                 *open.likeliest.target);
+    open.likeliest.recipes[operation] = open.recipes[operation].front();
+  }
+  return open;
+}
+
+}  // namespace
+
+std::span<const std::string_view> kernel_operations() {
+  static constexpr std::array<std::string_view, 12> kNames{"mul",     "sqr",    "sop",       "fp2-mul",
+                                                           "fp2-sqr", "reduce", "add",       "sub",
+                                                           "neg",     "half",   "mul-small", "canonical"};
+  return kNames;
+}
+
+const kernels::Target& fastest_target(int most_lanes) {
+  for (const char* name : {"avx512ifma", "x64", "avx512", "avx2"}) {
+    const kernels::Target& target = kernels::find_target(name);
+    if (target.lanes <= most_lanes && kernels::missing_features(target).empty()) return target;
+  }
+  return kernels::find_target("portable");
+}
+
+std::vector<Candidates> candidates(const Request& request) {
+  constexpr int kAnyLanes = 32;
+  require_name(request.name);
+  const kernels::Target& target =
+      request.target == "auto" ? fastest_target(kAnyLanes) : kernels::find_target(request.target);
+  if (request.radix != 0) kernels::require_radix(target, request.radix);
+  const Pins pins = read_pins(request.algorithms);
+  kernels::require_kernel_size(request.p);
+  require_probable_prime({request.p, request.p.decimal()});
+
+  std::vector<Candidates> all;
+  std::optional<std::string> refusal;
+  for (const int radix :
+       request.radix != 0 ? std::vector{request.radix} : kernels::radices_for(target, request.p)) {
+    const kernels::Layout layout(request.p, radix);
+    const std::optional<std::string> misfit = first_misfit(pins, layout);
+    if (!misfit) all.push_back(open_choices({layout, &target, request.name}, pins));
+    if (!refusal) refusal = misfit;
+  }
+  if (all.empty()) throw InputError(refusal.value_or("no radix fits"));
+  return all;
+}
+
+Plan likeliest_plan(const Request& request) { return candidates(request).front().likeliest; }
+
+std::string pinned_algorithms(const Plan& plan) {
+  std::string pins;
+  for (const std::string_view operation : kernel_operations()) {
+    if (kernels::recipes(operation).size() == 1) continue;
+    pins += fmt::format("{}{}={}", pins.empty() ? "" : ",", operation, plan.recipes.at(operation)->name);
+  }
+  return pins;
+}
+
+std::string command_line(const Plan& plan) {
+  return fmt::format("zeroword gen {} --target {} --name {} --radix {} --algorithm {}", plan.layout.p().hex(),
+                     plan.target->name, plan.name, plan.layout.radix(), pinned_algorithms(plan));
+}
+
+}  // namespace zeroword::field

@@ -1,0 +1,217 @@
+#include "host/field/sources.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <sstream>
+
+#include "host/base/errors.hpp"
+#include "host/field/addition_chain.hpp"
+#include "host/field/self_test.hpp"
+#include "host/field/templates.hpp"
+
+namespace zeroword::field {
+namespace {
+
+// What goes between the braces of an initialiser.
+std::string initialiser(const std::vector<std::string>& items, std::size_t per_line,
+                        const std::string& indent) {
+  std::string text;
+  for (std::size_t i = 0; i < items.size(); ++i)
+    text.append(i == 0 ? "" : ",").append(i % per_line == 0 ? "\n" + indent : " ").append(items[i]);
+  return text;
+}
+
+std::string limbs_text(const kernels::Layout& layout, const Integer& value) {
+  std::vector<std::string> items;
+  items.reserve(layout.size());
+  for (const std::uint64_t limb : value.limbs(layout.radix(), layout.size()))
+    items.push_back(fmt::format("0x{:0{}x}", limb, (layout.radix() + 3) / 4));
+  return initialiser(items, layout.radix() > 32 ? 4 : 8, "    ");
+}
+
+Values target_values(const kernels::Target& target, int radix) {
+  struct Bits {
+    unsigned cpuid = 0;  // in EBX of leaf 7
+    unsigned xcr0 = 0;
+  };
+  static const std::map<std::string, Bits> known{{"bmi2", {1U << 8}},
+                                                 {"adx", {1U << 19}},
+                                                 {"avx2", {1U << 5, 0x6}},
+                                                 {"avx512f", {1U << 16, 0xe6}},
+                                                 {"avx512ifma", {1U << 21, 0xe6}}};
+  Bits needed;
+  std::string features;
+  std::istringstream words{std::string(target.features)};
+  for (std::string feature; words >> feature;) {
+    needed.cpuid |= known.at(feature).cpuid;
+    needed.xcr0 |= known.at(feature).xcr0;
+    features += (features.empty() ? "" : " and ") + feature;
+  }
+  const char* portable_needs =
+      radix > 32 ? "It needs unsigned __int128; with --radix 32 or less, only C99." : "It needs only C99.";
+  return {
+      {"TARGET", std::string(target.name)},
+      {"NEEDS", features.empty() ? portable_needs : "It needs x86-64 with " + features + "."},
+      {"FEATURES", features.empty() ? "nothing" : features},
+      {"CPUID_BITS", fmt::format("{:#x}", needed.cpuid)},
+      {"XCR0_BITS", fmt::format("{:#x}", needed.xcr0)},
+      {"LANES", std::to_string(target.lanes)},
+      {"TRUE", fmt::format("0x{:X}", kernels::low_mask(target.lanes == 1 ? 32 : target.lanes))},
+      {"ALIGNED", target.lanes == 1 ? "" : fmt::format(" __attribute__((aligned({})))", 8 * target.lanes)}};
+}
+
+// The C function with that head, which raises to a fixed power.
+std::string power_text(const Plan& plan, const std::string& head, const Integer& exponent,
+                       const char* in_words) {
+  const AdditionChain chain = addition_chain(exponent);
+  std::vector<std::string> steps;
+  steps.reserve(chain.steps.size());
+  for (const ChainStep& step : chain.steps)
+    steps.push_back(fmt::format("{{{}, {}, {}, {}}}", step.to, step.from, step.squarings, step.factor));
+  return fill_template("chain.c", plan.name,
+                       {{"FUNCTION", head},
+                        {"EXPONENT", in_words},
+                        {"CHAIN", initialiser(steps, 6, "      ")},
+                        {"SLOTS", std::to_string(chain.slots())},
+                        {"SQUARINGS", std::to_string(chain.squarings())},
+                        {"PRODUCTS", std::to_string(chain.multiplications())}});
+}
+
+Values root_values(const Plan& plan) {
+  const kernels::Layout& layout = plan.layout;
+  const Integer& p = layout.p();
+  const int two_adicity = (p - 1).trailing_zeros();
+  const Integer q = (p - 1) >> two_adicity;
+  const auto nonresidue_to = [&](const Integer& exponent) {
+    return limbs_text(layout, ((layout.nonresidue() % p).pow_mod(exponent, p) << layout.r_bits()) % p);
+  };
+  return {{"TWO_ADICITY", std::to_string(two_adicity)},
+          {"ROOT_OF_UNITY", nonresidue_to(q)},
+          {"NONRESIDUE_POWER", nonresidue_to(q >> 1)},
+          {"ROOT_POWER", power_text(plan, "static void " + plan.name + "_root_power", q >> 1, "(q - 1)/2")}};
+}
+
+// For each bit of p, Fermat's method takes one squaring in all lanes at once, and division steps take the
+// time of about twelve products of limbs in each lane.
+std::string inversion_text(const Plan& plan, const Values& values) {
+  const kernels::Layout& layout = plan.layout;
+  if (layout.size() * layout.size() > 12 * plan.target->lanes)
+    return fill_template("inverse.c", plan.name, values);
+  return "\n/* ---- Inversion ---- */\n\n" +
+         power_text(plan, "void " + plan.name + "_inv", layout.p() - 2, "p - 2");
+}
+
+Values plan_values(const Plan& plan) {
+  const kernels::Layout& layout = plan.layout;
+  const Integer& p = layout.p();
+  const auto r_to = [&](int exponent) {
+    return limbs_text(layout, power_of_two(exponent * layout.r_bits()) % p);
+  };
+  Values values{{"MARK", origin_mark(plan.name)},
+                {"NAME", plan.name},
+                {"COMMAND", command_line(plan)},
+                {"PRIME", p.hex()},
+                {"BITS", std::to_string(p.bits())},
+                {"BYTES", std::to_string((p.bits() + 7) / 8)},
+                {"RADIX", std::to_string(layout.radix())},
+                {"LIMBS", std::to_string(layout.size())},
+                {"R_BITS", std::to_string(layout.r_bits())},
+                {"LIMIT", layout.is_lazy() ? (layout.element_limit() / p).decimal() + "p" : "p"},
+                {"NONRESIDUE", std::to_string(layout.nonresidue())},
+                {"MODULUS", limbs_text(layout, p)},
+                {"P_INVERSE", (p % power_of_two(64)).inverse_mod(power_of_two(64)).hex()},
+                {"R1", r_to(1)},
+                {"R2", r_to(2)},
+                {"R3", r_to(3)}};
+  values.merge(target_values(*plan.target, layout.radix()));
+  return values;
+}
+
+std::string functions_text(const Plan& plan, Values values) {
+  values.merge(root_values(plan));
+  std::string text = fill_template("basics.c", plan.name, values) + inversion_text(plan, values);
+  for (const char* part : {"roots.c", "quadratic.c"}) text += fill_template(part, plan.name, values);
+  for (const char* degree : {"", "2"})
+    text += fill_template("power.c", plan.name, {{"FIELD", plan.name + degree}});
+  return text + fill_template(plan.target->features.empty() ? "any_processor.c" : "x86_processor.c",
+                              plan.name, values);
+}
+
+// A kernel in C takes words, and the header's function takes elements. The one is inlined into the other.
+std::string kernel_in_c(const Plan& plan, kernels::Function function, bool is_quadratic) {
+  const std::string exported = function.name;
+  function.name += "_words";
+  std::string words, elements, arguments;
+  for (const kernels::Parameter& parameter : function.parameters) {
+    const char* separator = arguments.empty() ? "" : ", ";
+    const char* constant = parameter.is_output ? "" : "const ";
+    const std::string type = parameter.name == "k"   ? "uint64_t"
+                             : parameter.name == "t" ? plan.name + "_wide_t"
+                                                     : plan.name + (is_quadratic ? "2_t" : "_t");
+    words += fmt::format("{}{}uint64_t *", separator, constant);
+    elements += fmt::format("{}{}{} *{}", separator, constant, type, parameter.name);
+    arguments += fmt::format("{}({}uint64_t *){}", separator, constant, parameter.name);
+  }
+  return fill_template("kernel.c", plan.name,
+                       {{"KERNEL", function.name},
+                        {"WORDS", words},
+                        {"TEXT", plan.target->emit(function)},
+                        {"FUNCTION", exported},
+                        {"ELEMENTS", elements},
+                        {"ARGUMENTS", arguments}});
+}
+
+std::string kernels_text(const Plan& plan) {
+  const bool is_c = plan.target->language == kernels::Language::kC;
+  std::string text =
+      fmt::format("/* {}\n * The kernels, each under its contract. */\n", origin_mark(plan.name));
+  if (is_c) text += fmt::format("#include \"{}.h\"\n", plan.name);
+  for (const std::string_view operation : kernel_operations()) {
+    const kernels::Recipe& recipe = *plan.recipes.at(operation);
+    kernels::Function function =
+        kernels::generate(plan.layout, kernels::find_operation(operation), recipe, *plan.target);
+    const bool is_quadratic = operation.starts_with("fp2-");
+    function.name =
+        fmt::format("{}{}{}{}", plan.name, is_quadratic ? "" : "_", operation.substr(is_quadratic ? 2 : 0),
+                    operation == "mul-small" ? "_limbs" : "");
+    std::ranges::replace(function.name, '-', '_');
+    text += fmt::format("\n/* ---- {}, by the algorithm {} ---- */\n\n", function.name, recipe.name);
+    text += is_c ? kernel_in_c(plan, std::move(function), is_quadratic) : plan.target->emit(function);
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string origin_mark(const std::string& name) {
+  return fmt::format("Generated by zeroword for the field {}. Do not edit.", name);
+}
+
+std::vector<std::string> file_names(const Plan& plan) {
+  const char* kernels = plan.target->language == kernels::Language::kC ? "_kernels.c" : "_kernels.S";
+  return {plan.name + ".h", plan.name + ".c", plan.name + kernels, plan.name + "_test.c", "Makefile"};
+}
+
+Sources library_sources(const Plan& plan) {
+  const std::vector<std::string> names = file_names(plan);
+  const Values values = plan_values(plan);
+  return {{names[0], fill_template("field.h", plan.name, values)},
+          {names[1], functions_text(plan, values)},
+          {names[2], kernels_text(plan)}};
+}
+
+std::vector<SourceFile> library_files(const Plan& plan) {
+  const std::vector<std::string> names = file_names(plan);
+  Sources sources = library_sources(plan);
+  Values values = plan_values(plan);
+  values["KERNEL_FILE"] = sources.kernels.name;
+  values["KERNEL_FLAGS"] = plan.target->language == kernels::Language::kC ? "-Og" : "";
+  return {std::move(sources.header),
+          std::move(sources.functions),
+          std::move(sources.kernels),
+          {names[3], self_test_text(plan, values)},
+          {names[4], fill_template("Makefile", plan.name, values)}};
+}
+
+}  // namespace zeroword::field

@@ -1,0 +1,32 @@
+// The standalone C library of a field, as text. docs/library.md describes it.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "host/field/plan.hpp"
+
+namespace zeroword::field {
+
+struct SourceFile {
+  std::string name;
+  std::string text;
+};
+
+struct Sources {
+  SourceFile header;     // NAME.h
+  SourceFile functions;  // NAME.c: all that is built on the kernels
+  SourceFile kernels;    // NAME_kernels.S, or NAME_kernels.c
+};
+
+// Both work for every target on every processor, and give the same bytes for the same plan.
+Sources library_sources(const Plan& plan);
+// The sources, a self-test and a Makefile.
+std::vector<SourceFile> library_files(const Plan& plan);
+// Their names, in the same order.
+std::vector<std::string> file_names(const Plan& plan);
+
+// What the first line of each of those files contains.
+std::string origin_mark(const std::string& name);
+
+}  // namespace zeroword::field

@@ -1,0 +1,16 @@
+// Settles by measurement what a request leaves open.
+#pragma once
+
+#include <stop_token>
+
+#include "host/field/plan.hpp"
+#include "host/kernels/load/cache.hpp"
+
+namespace zeroword::field {
+
+// The radix with the fastest mul, and in it the fastest of each operation's shortlist. Throws as candidates()
+// does, and InputError where there is a choice and this processor lacks the target.
+Plan measured_plan(const Request& request, const kernels::KernelCache& cache,
+                   const std::stop_token& stop = {});
+
+}  // namespace zeroword::field

@@ -1,0 +1,1 @@
+zeroword_test(calc SOURCES calculator_test.cpp DEPENDS zeroword_calc)

@@ -1,0 +1,152 @@
+// Whole libraries, through the loader, against FLINT.
+#include "host/field/field.hpp"
+
+#include "host/field/check.hpp"
+#include "host/field/reference.hpp"
+#include "tests/host/kernels/support.hpp"
+
+namespace zeroword::field {
+namespace {
+
+// Results feed later calls as they are, so lazy values meet every function.
+void check_long_chain(const Field& field, const Functions& api) {
+  constexpr int kValues = 4;
+  std::mt19937_64 random(test::seed());
+  const Reference flint(field.plan().layout, api.degree);
+  std::vector<Number> expected = flint.samples(kValues, random);
+  const Elements memory = field.elements(2 * kValues);
+  const auto place = [&](int index, int part = 0) { return memory[2 * index + part]; };
+  for (int i = 0; i < kValues; ++i) {
+    field.set(place(i), std::vector(field.lanes(), expected[i].re));
+    field.set(place(i, 1), std::vector(field.lanes(), expected[i].im));
+  }
+  for (int step = 0; step < 2000; ++step) {
+    const int r = step % kValues, a = static_cast<int>(random() % kValues), b = (a + 1 + step % 3) % kValues;
+    const Number x = expected[a], y = expected[b];
+    const auto unary = [&](Functions::Unary function, const Number& result) {
+      function(place(r), place(a));
+      expected[r] = result;
+    };
+    const auto binary = [&](Functions::Binary function, const Number& result) {
+      function(place(r), place(a), place(b));
+      expected[r] = result;
+    };
+    switch (random() % 16) {
+      case 0:
+        unary(api.neg, flint.neg(x));
+        break;
+      case 1:
+        unary(api.half, flint.half(x));
+        break;
+      case 2:
+        unary(api.sqr, flint.mul(x, x));
+        break;
+      case 3:
+        unary(api.inv, flint.inv(x));
+        break;
+      case 4:
+      case 5:
+        binary(api.mul, flint.mul(x, y));
+        break;
+      case 6:
+      case 7:
+      case 8:
+        binary(api.sub, flint.sub(x, y));
+        break;
+      default:
+        binary(api.add, flint.add(x, y));
+    }
+    // A chain that has reached 0 everywhere would stay there.
+    if (expected[r] == Number{} && random() % 2 == 0) {
+      api.set_small(place(r), step);
+      expected[r] = flint.scale({1, 0}, step);
+    }
+    ASSERT_EQ(field.get(place(r)).back(), expected[r].re) << "step " << step;
+    ASSERT_EQ(field.get(place(r, 1)).back(), expected[r].im) << "step " << step;
+  }
+}
+
+void check_library(const Request& request, int cases = 16) {
+  const Plan plan = likeliest_plan(request);
+  SCOPED_TRACE(command_line(plan));
+  const kernels::ScratchDirectory scratch;
+  // The Makefile's level costs most of the time, so only some libraries get it.
+  const Field field(plan, scratch.cache(),
+                    (request.p.bits() + test::seed()) % 3 == 0 ? Purpose::kUse : Purpose::kCheck);
+  EXPECT_NO_THROW(check_field(field, cases, test::seed()));
+  check_long_chain(field, field.fp());
+  check_long_chain(field, field.fp2());
+}
+
+class Libraries : public testing::TestWithParam<std::string> {
+ protected:
+  void SetUp() override {
+    const std::string missing = kernels::missing_features(kernels::find_target(GetParam()));
+    if (!missing.empty()) GTEST_SKIP() << "this processor lacks " << missing;
+  }
+};
+
+// Most of the C is the same on every target, so x64 takes every hard prime and the others take turns, each
+// with one radix after another.
+TEST_P(Libraries, AgreeWithFlintOnHardPrimes) {
+  const kernels::Target& target = kernels::find_target(GetParam());
+  const std::vector<Integer> primes = kernels::hard_primes();
+  const std::size_t stride = target.name == "x64" ? 1 : 4;
+  for (std::size_t i = (test::seed() + target.lanes / 4) % stride; i < primes.size(); i += stride) {
+    if (target.language == kernels::Language::kC && primes[i].bits() > 260) continue;
+    const std::vector<int> radices = kernels::radices_for(target, primes[i]);
+    check_library({primes[i], GetParam(), radices[i / stride % radices.size()]});
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Field, Libraries, testing::Values("portable", "x64", "avx2", "avx512", "avx512ifma"),
+                         [](const auto& info) { return info.param; });
+
+TEST(Field, TakesRootsWhereAHugePowerOfTwoDividesPMinusOne) { check_library({parse_number("3*2^534+1")}, 6); }
+
+TEST(Field, ServesTheLargestPrimes) { check_library({parse_number("2^4096-2549")}, 2); }
+
+TEST(Field, InvertsAndRootsEveryElementOfASmallField) {
+  const kernels::ScratchDirectory scratch;
+  const Field field(likeliest_plan({.p = 40961, .target = "portable", .name = "small"}), scratch.cache());
+  const Elements memory = field.elements(2);
+  int squares = 0;
+  for (int value = 1; value < 40961; ++value) {
+    field.fp().set_small(memory[0], value);
+    field.fp().inv(memory[1], memory[0]);
+    ASSERT_EQ(field.get(memory[1]).front() * value % 40961, 1);
+    if (field.fp().sqrt(memory[1], memory[0]) == 0) continue;
+    ++squares;
+    ASSERT_EQ(field.get(memory[1]).front().pow(2) % 40961, value);
+  }
+  EXPECT_EQ(squares, 40960 / 2);
+  EXPECT_EQ(field.function("fp2_mul"), reinterpret_cast<void*>(field.fp2().mul));
+}
+
+// Division steps work in digits of 62 bits, whose highest must hold a sign too.
+TEST(Field, InvertsWhereThePrimeEndsAtADigit) {
+  const kernels::ScratchDirectory scratch;
+  std::mt19937_64 random(test::seed());
+  for (const int bits : {247, 248}) {
+    const Integer p = kernels::random_prime(random, bits, 1);
+    const Field field(likeliest_plan({p, std::string(fastest_target(1).name)}), scratch.cache());
+    const Elements memory = field.elements(1);
+    for (const Number& a : Reference(field.plan().layout, 1).samples(5000, random)) {
+      field.set(memory[0], std::vector{a.re});
+      field.fp().inv(memory[0], memory[0]);
+      ASSERT_EQ(field.get(memory[0]).front(), a.re == 0 ? a.re : a.re.inverse_mod(p));
+    }
+  }
+}
+
+TEST(Field, RefusesALibraryThatComputesSomethingElse) {
+  const kernels::ScratchDirectory scratch;
+  Plan plan = likeliest_plan({65521});
+  plan.recipes["add"] = plan.recipes["sub"];
+  EXPECT_NE(
+      kernels::failure_of([&] { const Field field(plan, scratch.cache()); }).find("fp_add of `zeroword gen"),
+      std::string::npos);
+}
+
+}  // namespace
+}  // namespace zeroword::field
