@@ -1,0 +1,155 @@
+// Primes are taken in groups. A group's kernels are built on every processor, then timed together on one,
+// then unloaded, so memory does not grow with the number of primes.
+#include "host/bench/benchmark.hpp"
+
+#include <sched.h>
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <future>
+#include <mutex>
+
+#include "host/bench/baseline.hpp"
+#include "host/bench/library.hpp"
+#include "host/bench/machine.hpp"
+#include "host/bench/plan.hpp"
+#include "host/bench/subject.hpp"
+#include "host/number/flint.hpp"
+
+namespace zeroword {
+namespace {
+
+constexpr std::size_t kPrimesInGroup = 16;
+
+using LoadedSet = std::vector<Subject>;
+
+// Two runs at once would disturb each other's timings.
+std::unique_lock<std::timed_mutex> wait_for_turn(const std::stop_token& stop) {
+  static std::timed_mutex running;
+  std::unique_lock turn(running, std::defer_lock);
+  while (!turn.try_lock_for(std::chrono::milliseconds(50))) {
+    if (stop.stop_requested()) throw Interrupted();
+  }
+  return turn;
+}
+
+int builder_count(const std::vector<KernelSet>& sets) {
+  // The compiler needs hundreds of megabytes for the C of the largest primes.
+  const bool is_heavy = std::any_of(sets.begin(), sets.end(), [](const KernelSet& set) {
+    return set.target->language == kernels::Language::kC && set.prime->p.bits() > 2048;
+  });
+  const int most = is_heavy ? 2 : 8;
+  cpu_set_t allowed;
+  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? std::min(CPU_COUNT(&allowed), most) : most;
+}
+
+// FLINT keeps freed integers in a pool for each thread, which is lost unless the thread hands it back.
+struct FlintThread {
+  ~FlintThread() { flint_cleanup(); }
+};
+
+std::vector<LoadedSet> load_in_parallel(const kernels::KernelCache& cache, const std::vector<KernelSet>& sets,
+                                        const std::stop_token& stop) {
+  std::vector<LoadedSet> loaded(sets.size());
+  LibraryShelf shelf(cache);
+  std::atomic<std::size_t> next = 0;
+  const auto build = [&] {
+    const FlintThread flint;
+    try {
+      for (std::size_t i = next++; i < sets.size() && !stop.stop_requested(); i = next++) {
+        loaded[i] =
+            sets[i].recipes.empty() ? LoadedSet{shelf.subject(sets[i])} : load_subjects(cache, sets[i]);
+      }
+    } catch (...) {
+      next = sets.size();
+      // Ctrl-C reaches the compiler too, and that is no failure.
+      if (!stop.stop_requested()) throw;
+    }
+  };
+  std::vector<std::future<void>> builders(builder_count(sets));
+  for (std::future<void>& builder : builders) builder = std::async(std::launch::async, build);
+  for (std::future<void>& builder : builders) builder.get();
+  if (stop.stop_requested()) throw Interrupted();
+  return loaded;
+}
+
+// `timings` has one entry for each subject.
+void append_rows(std::vector<Measurement>& rows, const KernelSet& set, const LoadedSet& loaded,
+                 std::span<const Timing> timings, const Timing& baseline) {
+  const Timing* fastest = nullptr;
+  for (std::size_t i = 0; i < loaded.size(); ++i) {
+    if (loaded[i].row.is_comparison()) continue;
+    if (fastest == nullptr || timings[i].mean < fastest->mean) fastest = &timings[i];
+  }
+  const double lanes = set.target->lanes;
+  for (std::size_t i = 0; i < loaded.size(); ++i) {
+    if (i >= set.always_reported && &timings[i] != fastest) continue;
+    Measurement& row = rows.emplace_back(loaded[i].row);
+    row.ns = timings[i].mean / lanes;
+    row.ns_low = timings[i].low / lanes;
+    row.ns_high = timings[i].high / lanes;
+    row.baseline_ns = baseline.mean;
+  }
+}
+
+std::vector<Measurement> measure_group(const BenchPlan& plan, const kernels::KernelCache& cache, Timer& timer,
+                                       std::span<const BenchPrime> primes, const std::stop_token& stop) {
+  std::vector<KernelSet> sets;
+  for (const BenchPrime& prime : primes) {
+    for (KernelSet& set : plan.kernel_sets(prime)) sets.push_back(std::move(set));
+  }
+  const std::vector<LoadedSet> loaded = load_in_parallel(cache, sets, stop);
+
+  std::vector<Contestant> contestants;
+  std::vector<std::size_t> first(sets.size());
+  std::vector<std::size_t> baseline(sets.size());
+  for (std::size_t i = 0; i < sets.size(); ++i) {
+    const KernelSet& set = sets[i];
+    const bool shares_baseline = i > 0 && set.prime == sets[i - 1].prime && set.op == sets[i - 1].op;
+    baseline[i] = shares_baseline ? baseline[i - 1] : contestants.size();
+    if (!shares_baseline) contestants.push_back({set.op + " GMP", {gmp_chain(set.op, set.prime->p)}});
+    first[i] = contestants.size();
+    const std::string family = set.op + " " + std::string(set.target->name);
+    for (const Subject& subject : loaded[i]) contestants.push_back({family, subject.placements});
+  }
+  const std::vector<Timing> timings = timer.time(contestants, stop);
+
+  std::vector<Measurement> rows;
+  for (std::size_t i = 0; i < sets.size(); ++i) {
+    append_rows(rows, sets[i], loaded[i], std::span(timings).subspan(first[i]), timings[baseline[i]]);
+  }
+  return rows;
+}
+
+}  // namespace
+
+std::vector<Measurement> run_benchmark(const BenchRequest& request, const BenchCallback& on_progress,
+                                       const std::stop_token& stop) {
+  validate(request);
+  const std::size_t total = request.primes.size();
+  if (total == 0) return {};
+  const BenchPlan plan(request);
+  const kernels::KernelCache cache;
+  const std::string machine = machine_name();
+  Timer timer;
+
+  std::vector<Measurement> rows;
+  if (on_progress) on_progress({0, total});
+  for (std::size_t done = 0; done < total;) {
+    const std::size_t size = std::min(kPrimesInGroup, total - done);
+    BenchProgress progress{done + size, total};
+    {
+      const auto turn = wait_for_turn(stop);
+      cache.trim();
+      progress.rows = measure_group(plan, cache, timer, std::span(request.primes).subspan(done, size), stop);
+    }
+    done += size;
+    for (Measurement& row : progress.rows) row.machine = machine;
+    rows.insert(rows.end(), progress.rows.begin(), progress.rows.end());
+    if (on_progress) on_progress(progress);
+  }
+  return rows;
+}
+
+}  // namespace zeroword

@@ -1,0 +1,64 @@
+// Generates, checks and times the kernels of a list of primes, and ranks the results.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "host/bench/measurement.hpp"
+#include "host/number/integer.hpp"
+
+namespace zeroword {
+
+struct BenchPrime {
+  Integer p;
+  std::string expression;  // only copied into the rows
+  int word = 32;           // the word size that it was searched for
+};
+
+// An empty list stands for the default, which shows what a prime costs within a second.
+struct BenchRequest {
+  std::vector<BenchPrime> primes;
+  // Default: reduce, mul and fp2-mul. "all": every one.
+  std::vector<std::string> ops;
+  // Default, or "auto": those that this processor runs, without `portable` where a vector target does.
+  // "all": with it.
+  std::vector<std::string> targets;
+  // Default: the shortlist, and for `reduce` its generic form and the one that skips no zero word. "auto":
+  // the fastest of the shortlist, for each target and radix. "all": every one that fits. A name applies to
+  // the operations that have it; the others get the default if `ops` names them, and are else left out.
+  std::vector<std::string> algorithms;
+  // Each applies to the targets that take it. Default: those worth using, and for `reduce` the prime's word
+  // size; where `ops` is empty, the others in the likeliest radix alone.
+  std::vector<int> radices;
+};
+
+struct BenchProgress {
+  std::size_t primes_done = 0;
+  std::size_t primes_total = 0;
+  std::vector<Measurement> rows;  // those finished since the last call: all the rows of some primes
+};
+using BenchCallback = std::function<void(const BenchProgress&)>;
+
+// Throws InputError, at once, for an unknown name, a target that this processor lacks, a modulus that is
+// even, composite or too large, or a prime that none of the algorithms fits.
+void validate(const BenchRequest& request);
+
+// Validates, then measures a few primes at a time and reports them on the calling thread. Returns every
+// row, in the order of the primes. Runs in one process take turns. Throws Interrupted once `stop` is
+// requested, and Error where the compiler is missing or a kernel fails its check.
+std::vector<Measurement> run_benchmark(const BenchRequest& request, const BenchCallback& on_progress = {},
+                                       const std::stop_token& stop = {});
+
+struct RankedMeasurement {
+  Measurement measurement;
+  int rank = 0;  // from 1; shared by the rows whose intervals overlap that of the fastest among them
+};
+
+// The rows by operation, in the order of first appearance, then fastest first. Each operation is ranked on
+// its own.
+std::vector<RankedMeasurement> rank_measurements(std::vector<Measurement> rows);
+
+}  // namespace zeroword

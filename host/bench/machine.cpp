@@ -1,0 +1,38 @@
+#include "host/bench/machine.hpp"
+
+#include <sys/utsname.h>
+
+#include <cstdlib>
+
+#include "host/base/errors.hpp"
+#include "host/kernels/load/compiler.hpp"
+#include "host/kernels/targets/processor.hpp"
+
+namespace zeroword {
+namespace {
+
+std::string compiler_version() {
+  try {
+    return kernels::Compiler::find().version();
+  } catch (const Error&) {
+    return "";
+  }
+}
+
+}  // namespace
+
+std::string machine_name() {
+  if (const char* name = std::getenv("ZEROWORD_MACHINE"); name != nullptr && *name != '\0') return name;
+  utsname system{};
+  uname(&system);
+  return system.nodename;
+}
+
+Machine this_machine() {
+  std::string flags;
+  for (const std::string& feature : kernels::processor_features())
+    flags += (flags.empty() ? "" : " ") + feature;
+  return {machine_name(), kernels::processor_model(), flags, compiler_version()};
+}
+
+}  // namespace zeroword

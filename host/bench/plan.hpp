@@ -1,0 +1,49 @@
+// A request with its names looked up and its defaults filled in.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "host/bench/benchmark.hpp"
+#include "host/kernels/kernel.hpp"
+
+namespace zeroword {
+
+// Every operation that can be measured.
+std::vector<std::string> bench_operations();
+// Throws InputError, with the names that exist.
+void require_bench_operation(std::string_view name);
+
+// The kernels of one prime that share a source file.
+struct KernelSet {
+  const BenchPrime* prime = nullptr;
+  std::string op;
+  const kernels::Target* target = nullptr;
+  int radix = 0;
+  std::vector<const kernels::Recipe*> recipes;  // none for an operation of the library
+  std::size_t always_reported = 0;  // the recipes after these are reported only where they are the fastest
+};
+
+class BenchPlan {
+ public:
+  // Throws InputError for an unknown name, a target that this processor lacks, or a radix that none takes.
+  explicit BenchPlan(const BenchRequest& request);
+
+  // By operation, then by target and radix. Throws InputError where there is nothing to measure.
+  std::vector<KernelSet> kernel_sets(const BenchPrime& prime) const;
+
+ private:
+  std::vector<int> radices_of(const std::string& op, const kernels::Target& target,
+                              const BenchPrime& prime) const;
+  // Where a named algorithm does not fit, `refusal` says why.
+  void choose_recipes(KernelSet& set, std::string& refusal) const;
+
+  std::vector<std::string> ops_;
+  bool ops_are_named_;
+  std::vector<const kernels::Target*> targets_;
+  std::vector<std::string> algorithms_;
+  std::vector<int> radices_;
+};
+
+}  // namespace zeroword

@@ -1,0 +1,23 @@
+// Generated code that has passed its check, ready to be timed.
+#pragma once
+
+#include <vector>
+
+#include "host/bench/plan.hpp"
+#include "host/bench/timing.hpp"
+
+namespace zeroword {
+
+inline constexpr int kPlacements = 4;
+
+struct Subject {
+  Measurement row;                // without its times and its machine
+  std::vector<Chain> placements;  // they keep the code loaded
+};
+
+Measurement untimed_row(const KernelSet& set);
+
+// One for each recipe of the set, in order. Thread-safe.
+std::vector<Subject> load_subjects(const kernels::KernelCache& cache, const KernelSet& set);
+
+}  // namespace zeroword

@@ -1,0 +1,19 @@
+add_executable(zero_word_benchmark zero_word.cpp)
+target_link_libraries(zero_word_benchmark PRIVATE zeroword_bench zeroword_settings)
+
+add_executable(database_overhead database_overhead.cpp)
+target_link_libraries(database_overhead PRIVATE zeroword_jobs zeroword_test_database zeroword_settings)
+add_executable(engine_rates engine_rates.cpp)
+target_link_libraries(engine_rates PRIVATE zeroword_search zeroword_cuda zeroword_settings)
+add_executable(proof_benchmark proof_benchmark.cpp)
+target_link_libraries(proof_benchmark PRIVATE zeroword_primality zeroword_settings)
+add_executable(cofactor_search cofactor_search.cpp)
+target_link_libraries(cofactor_search PRIVATE zeroword_search zeroword_settings)
+
+add_executable(peer_ratio peer_ratio.cpp)
+target_link_libraries(peer_ratio PRIVATE zeroword_kernels zeroword_settings)
+add_executable(sample_rates sample_rates.cpp)
+target_link_libraries(sample_rates PRIVATE zeroword_search zeroword_cuda zeroword_settings)
+
+add_executable(lattice_rates lattice_rates.cpp)
+target_link_libraries(lattice_rates PRIVATE zeroword_search zeroword_settings)

@@ -1,0 +1,1 @@
+zeroword_test(bench SOURCES benchmark_test.cpp statistics_test.cpp DEPENDS zeroword_bench)
