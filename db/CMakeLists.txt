@@ -1,0 +1,17 @@
+# The migrations, in order. One that has been released is never edited: a change is a new file.
+set(migrations 0001_catalogue.sql)
+set(embedded "")
+foreach(migration IN LISTS migrations)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS migrations/${migration})
+  file(READ migrations/${migration} text)
+  string(APPEND embedded "R\"migration(${text})migration\",\n")
+endforeach()
+file(CONFIGURE OUTPUT migrations.inc CONTENT "@embedded@" @ONLY)
+
+zeroword_library(db
+  SOURCES connection.cpp database.cpp job_session.cpp migrations.cpp prime_select.cpp private_server.cpp
+          prime_import.cpp prime_rows.cpp records.cpp
+          result_writer.cpp server_program.cpp store_jobs.cpp store_measurements.cpp
+          store_primes.cpp url.cpp
+  DEPENDS zeroword_base zeroword_number PostgreSQL::PostgreSQL)
+target_include_directories(zeroword_db PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

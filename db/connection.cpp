@@ -1,0 +1,173 @@
+#include "db/connection.hpp"
+
+#include <fmt/core.h>
+#include <libpq-fe.h>
+#include <poll.h>
+
+#include <array>
+#include <charconv>
+
+#include "host/base/errors.hpp"
+
+namespace zeroword {
+namespace {
+
+// libpq's messages go on to give hints that are meant for administrators.
+std::string first_line(std::string_view message) {
+  return std::string(message.substr(0, message.find('\n')));
+}
+
+std::string error_field(const PGresult* result, int code) {
+  const char* value = PQresultErrorField(result, code);
+  return value != nullptr ? value : "";
+}
+
+// The address comes last, so that whatever it sets overrides these. Together they notice a silent network
+// within half a minute.
+pg_conn* open_connection(const std::string& address) {
+  const std::array<const char*, 8> keywords{"connect_timeout",
+                                            "keepalives_idle",
+                                            "keepalives_interval",
+                                            "keepalives_count",
+                                            "tcp_user_timeout",
+                                            "fallback_application_name",
+                                            "dbname",
+                                            nullptr};
+  const std::array<const char*, 8> values{"5", "10", "5", "3", "25000", "zeroword", address.c_str(), nullptr};
+  return PQconnectdbParams(keywords.data(), values.data(), 1);
+}
+
+}  // namespace
+
+Parameter::Parameter(double value) : text(fmt::format("{}", value)) {}
+
+void ArrayText::add(const Parameter& element) {
+  if (!elements_.empty()) elements_ += ',';
+  elements_ += '"';
+  for (const char character : element.text) {
+    if (character == '"' || character == '\\') elements_ += '\\';
+    elements_ += character;
+  }
+  elements_ += '"';
+}
+
+bool RowReader::skip_null() {
+  if (PQgetisnull(result_, row_, column_) == 0) return false;
+  ++column_;
+  return true;
+}
+
+std::string RowReader::text() {
+  const char* value = PQgetvalue(result_, row_, column_++);
+  if (value == nullptr) throw Error("the database gave fewer values than were expected");
+  return value;
+}
+
+std::int64_t RowReader::number() {
+  const std::string digits = text();
+  std::int64_t value = 0;
+  std::from_chars(digits.data(), digits.data() + digits.size(), value);
+  return value;
+}
+
+double RowReader::real() {
+  const std::string digits = text();
+  double value = 0;
+  std::from_chars(digits.data(), digits.data() + digits.size(), value);
+  return value;
+}
+
+std::vector<int> RowReader::numbers() {
+  const std::string array = text();
+  const char* const end = array.data() + array.size();
+  std::vector<int> values;
+  // Each number follows a brace or a comma.
+  for (const char* next = array.data(); end - next > 2;) {
+    next = std::from_chars(next + 1, end, values.emplace_back()).ptr;
+  }
+  return values;
+}
+
+Rows::Rows(pg_result* result) : result_(result, PQclear) {}
+
+int Rows::size() const { return PQntuples(result_.get()); }
+
+Connection::Connection(const std::string& address) : handle_(open_connection(address), PQfinish) {
+  if (PQstatus(handle_.get()) != CONNECTION_OK) {
+    throw UnavailableError("cannot reach the database: " + first_line(PQerrorMessage(handle_.get())));
+  }
+  // By default libpq prints notices on stderr.
+  PQsetNoticeProcessor(handle_.get(), [](void*, const char*) {}, nullptr);
+}
+
+Rows Connection::checked(pg_result* result) const {
+  Rows rows(result);
+  const ExecStatusType status = PQresultStatus(result);
+  if (status == PGRES_COMMAND_OK || status == PGRES_TUPLES_OK || status == PGRES_COPY_IN) return rows;
+
+  // The codes are those of the PostgreSQL manual's appendix A. libpq's own errors have none.
+  const std::string code = error_field(result, PG_DIAG_SQLSTATE);
+  std::string message = error_field(result, PG_DIAG_MESSAGE_PRIMARY);
+  if (message.empty()) message = first_line(PQerrorMessage(handle_.get()));
+  if (code == "53100" || message.find("No space left on device") != std::string::npos) {
+    throw Error(
+        fmt::format("the database's disk is full ({}); what was committed is kept: free some space and "
+                    "run the command again",
+                    message));
+  }
+  if (code.empty() || code.starts_with("08") || code.starts_with("57P") ||
+      PQstatus(handle_.get()) != CONNECTION_OK) {
+    throw UnavailableError("the connection to the database was lost: " + message);
+  }
+  if (code.starts_with("40")) throw UnavailableError("the database gave up a transaction: " + message);
+  if (code.starts_with("22")) throw InputError("the database cannot read a value: " + message);
+  throw Error("the database refused: " + message);
+}
+
+Rows Connection::query(const std::string& statement, const std::vector<Parameter>& parameters) {
+  std::vector<const char*> values;
+  values.reserve(parameters.size());
+  for (const Parameter& parameter : parameters) values.push_back(parameter.text.c_str());
+  return checked(PQexecParams(handle_.get(), statement.c_str(), static_cast<int>(values.size()), nullptr,
+                              values.data(), nullptr, nullptr, 0));
+}
+
+void Connection::execute(const std::string& statements) {
+  checked(PQexec(handle_.get(), statements.c_str()));
+}
+
+void Connection::begin_copy(const std::string& statement) { execute(statement); }
+
+void Connection::copy(std::string_view data) {
+  if (PQputCopyData(handle_.get(), data.data(), static_cast<int>(data.size())) != 1) checked(nullptr);
+}
+
+void Connection::end_copy() {
+  if (PQputCopyEnd(handle_.get(), nullptr) != 1) checked(nullptr);
+  while (PGresult* result = PQgetResult(handle_.get())) checked(result);
+}
+
+bool Connection::reusable() const {
+  // A server has nothing to say to an idle client but goodbye.
+  pollfd socket{PQsocket(handle_.get()), POLLIN, 0};
+  return PQtransactionStatus(handle_.get()) == PQTRANS_IDLE && poll(&socket, 1, 0) == 0;
+}
+
+Transaction::Transaction(Connection& connection) : connection_(connection) { connection_.execute("BEGIN"); }
+
+Transaction::~Transaction() {
+  if (!open_) return;
+  try {
+    connection_.execute("ROLLBACK");
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a server that has lost us rolls back by itself
+  }
+}
+
+void Transaction::commit() {
+  open_ = false;
+  connection_.execute("COMMIT");
+}
+
+bool server_is_ready(const std::string& address) { return PQping(address.c_str()) == PQPING_OK; }
+
+}  // namespace zeroword

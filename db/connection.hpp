@@ -1,0 +1,116 @@
+// libpq behind owning types. Values reach the server as parameters or as COPY data, never inside SQL text.
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "host/number/integer.hpp"
+
+struct pg_conn;
+struct pg_result;
+
+namespace zeroword {
+
+// A value in PostgreSQL's text form.
+struct Parameter {
+  Parameter(std::string value) : text(std::move(value)) {}
+  Parameter(const char* value) : text(value) {}
+  Parameter(const Integer& value) : text(value.decimal()) {}
+  Parameter(double value);
+  template <std::integral T>
+  Parameter(T value) : text(std::to_string(value)) {}
+
+  std::string text;
+};
+
+// An array in PostgreSQL's text form, an element at a time.
+class ArrayText {
+ public:
+  void add(const Parameter& element);
+  std::string text() const { return "{" + elements_ + "}"; }
+
+ private:
+  std::string elements_;
+};
+
+// One row of a Rows, which must outlive it. Each call reads the next column.
+class RowReader {
+ public:
+  RowReader(const pg_result* result, int row) : result_(result), row_(row) {}
+
+  // True, after passing over the column, where it is null. Otherwise a null reads as "" or 0.
+  bool skip_null();
+  std::string text();
+  std::int64_t number();
+  double real();
+  bool boolean() { return text() == "t"; }
+  Integer integer() { return Integer::from_text(text()); }
+  std::vector<int> numbers();  // an integer[]
+
+ private:
+  const pg_result* result_;
+  int row_;
+  int column_ = 0;
+};
+
+class Rows {
+ public:
+  explicit Rows(pg_result* result);
+
+  int size() const;
+  bool empty() const { return size() == 0; }
+  RowReader operator[](int row) const { return {result_.get(), row}; }
+
+ private:
+  friend class Connection;
+  std::unique_ptr<pg_result, void (*)(pg_result*)> result_;
+};
+
+// For one thread at a time. A lost server is an UnavailableError, and a value that the server cannot read is
+// an InputError.
+class Connection {
+ public:
+  // `address` is a URL or a connection string that check_url accepts.
+  explicit Connection(const std::string& address);
+
+  Rows query(const std::string& statement, const std::vector<Parameter>& parameters = {});
+  // Any number of statements, without parameters.
+  void execute(const std::string& statements);
+
+  // COPY … FROM STDIN: begin, then any amount of data in COPY's text format, then end.
+  void begin_copy(const std::string& statement);
+  void copy(std::string_view data);
+  void end_copy();
+
+  // False where the server has hung up, or a command or transaction is unfinished. Costs no round trip.
+  bool reusable() const;
+
+ private:
+  Rows checked(pg_result* result) const;
+
+  std::unique_ptr<pg_conn, void (*)(pg_conn*)> handle_;
+};
+
+// Rolls back unless it is committed.
+class Transaction {
+ public:
+  explicit Transaction(Connection& connection);
+  Transaction(const Transaction&) = delete;
+  Transaction& operator=(const Transaction&) = delete;
+  ~Transaction();
+
+  void commit();
+
+ private:
+  Connection& connection_;
+  bool open_ = true;
+};
+
+// Whether a server at this address accepts connections.
+bool server_is_ready(const std::string& address);
+
+}  // namespace zeroword

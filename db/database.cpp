@@ -1,0 +1,101 @@
+#include "db/database.hpp"
+
+#include <condition_variable>
+#include <mutex>
+#include <optional>
+
+#include "db/connection.hpp"
+#include "db/migrations.hpp"
+#include "db/private_server.hpp"
+#include "db/url.hpp"
+#include "host/base/errors.hpp"
+#include "host/base/paths.hpp"
+
+namespace zeroword {
+namespace {
+
+constexpr int shared_connections = 4;
+
+// Whatever the server's defaults are. The timeout frees the rows of a process that was suspended in the
+// middle of a transaction.
+constexpr auto session_settings = R"(
+  SET search_path = zeroword_data;
+  SET client_encoding = 'UTF8';
+  SET default_transaction_isolation = 'read committed';
+  SET extra_float_digits = 3;
+  SET jit = off;
+  SET idle_in_transaction_session_timeout = '60s')";
+
+}  // namespace
+
+struct Database::State {
+  DatabaseAddress address;
+  std::mutex mutex;
+  std::condition_variable returned;
+  std::vector<Connection> idle;
+  int borrowed = 0;
+
+  PrivateServer private_server() const {
+    return PrivateServer(address.home.empty() ? data_directory() : address.home);
+  }
+
+  // Takes one of the places, with its connection where it has a live one.
+  std::optional<Connection> borrow() {
+    std::unique_lock lock(mutex);
+    returned.wait(lock, [&] { return borrowed < shared_connections; });
+    ++borrowed;
+    std::erase_if(idle, [](const Connection& connection) { return !connection.reusable(); });
+    if (idle.empty()) return std::nullopt;
+    Connection connection = std::move(idle.back());
+    idle.pop_back();
+    return connection;
+  }
+
+  void give_back(std::optional<Connection> connection) {
+    const std::scoped_lock lock(mutex);
+    --borrowed;
+    if (connection) idle.push_back(std::move(*connection));
+    returned.notify_one();
+  }
+};
+
+Database::Database(DatabaseAddress address) : state_(std::make_unique<State>()) {
+  state_->address = std::move(address);
+}
+
+Database::~Database() = default;
+
+std::string Database::url() {
+  connect();
+  return state_->address.url.empty() ? state_->private_server().url() : state_->address.url;
+}
+
+bool Database::stop() {
+  if (!state_->address.url.empty()) {
+    throw InputError("only the private database can be stopped, and --db or ZEROWORD_DB names another");
+  }
+  return state_->private_server().stop();
+}
+
+Connection Database::connect() {
+  const std::string& url = state_->address.url;
+  if (!url.empty()) check_url(url);
+  Connection connection = url.empty() ? state_->private_server().connect() : Connection(url);
+  connection.execute(session_settings);
+  migrate(connection);
+  return connection;
+}
+
+void Database::with_connection(const std::function<void(Connection&)>& work) {
+  std::optional<Connection> connection = state_->borrow();
+  try {
+    if (!connection) connection = connect();
+    work(*connection);
+  } catch (...) {
+    state_->give_back(std::move(connection));
+    throw;
+  }
+  state_->give_back(std::move(connection));
+}
+
+}  // namespace zeroword

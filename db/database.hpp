@@ -1,0 +1,43 @@
+// Where the catalogue lives, and the connections to it.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <string>
+
+namespace zeroword {
+
+class Connection;
+
+struct DatabaseAddress {
+  std::string url;             // --db: a libpq URL or connection string; empty for the private server
+  std::filesystem::path home;  // of the private server; empty for data_directory()
+};
+
+// Thread-safe. Making one touches nothing: the first use starts the private server, where that is the one
+// meant, and brings the schema up to date. Any use throws UnavailableError where the server cannot be
+// reached, InputError for a malformed URL, and Error for a full disk or a schema from a newer release.
+class Database {
+ public:
+  explicit Database(DatabaseAddress address = {});
+  ~Database();
+
+  // `db url`: what psql needs, with the server running and the views in place. A URL that the user gave
+  // comes back as it is.
+  std::string url();
+  // `db stop`: stops the private server, and waits for it. False where it was not running. Throws
+  // InputError where the address is a URL.
+  bool stop();
+
+  // Runs `work` on one of a few shared connections, waiting for a free one.
+  void with_connection(const std::function<void(Connection&)>& work);
+  // A connection of the caller's own, for work that holds it long.
+  Connection connect();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace zeroword

@@ -1,0 +1,190 @@
+#include "db/job_session.hpp"
+
+#include <fmt/core.h>
+
+#include <limits>
+
+#include "db/advisory_locks.hpp"
+#include "db/paging.hpp"
+#include "db/result_writer.hpp"
+
+namespace zeroword {
+namespace {
+
+// A range of our own that no caller holds is one whose claim took effect after we lost the connection.
+constexpr auto claim_any_range = R"(
+  SELECT first_shard, end_shard, attempt FROM shards
+  WHERE search_id = $1 AND NOT (SELECT cancelled FROM searches WHERE id = $1)
+    AND CASE WHEN owner IS NULL THEN true
+             WHEN owner = $2 THEN first_shard <> ALL ($3::bigint[])
+             ELSE expires_at < now() OR owner NOT IN (SELECT id FROM presence WHERE kind = 'owner') END
+  ORDER BY first_shard LIMIT 1 FOR UPDATE SKIP LOCKED)";
+
+// Most of a job is one free row, which another process may be splitting. That takes a moment, so wait.
+constexpr auto await_free_range = R"(
+  SELECT first_shard, end_shard, attempt FROM shards
+  WHERE search_id = $1 AND NOT (SELECT cancelled FROM searches WHERE id = $1) AND owner IS NULL
+  ORDER BY first_shard LIMIT 1 FOR UPDATE)";
+
+}  // namespace
+
+JobSession::JobSession(Database& database, JobId job, const std::string& engine, const std::string& device,
+                       std::chrono::milliseconds lease_time, ResultOrder order)
+    : database_(database),
+      job_(job),
+      lease_time_(lease_time),
+      order_(std::move(order)),
+      connection_(database.connect()) {
+  // The time since the last commit counts as running time only if someone else is at work.
+  const Rows rows = connection_.query(R"(
+    UPDATE searches
+    SET cancelled = false, stopped = false, error = NULL, engine = $2, device = $3,
+        candidates_at_start = candidates_done, seconds_at_start = seconds,
+        counted_until = CASE WHEN id IN (SELECT id FROM presence WHERE kind = 'search') THEN counted_until
+                             ELSE clock_timestamp() END
+    WHERE id = $1::bigint RETURNING hits_only, word, sign, nextval('owners'))",
+                                      {job, engine, device});
+  if (rows.empty()) throw unknown_job(job);
+  RowReader row = rows[0];
+  hits_only_ = row.boolean();
+  word_ = row.number();
+  sign_ = row.number();
+  owner_ = row.number();
+  announce(connection_);
+}
+
+// The locks are shared, so that those of a connection that we have lost, and the server not yet, block
+// nothing. No claim waits for the disk: if a crash forgets one, its commit is stale and the range is done
+// again.
+void JobSession::announce(Connection& connection) const {
+  connection.query(
+      "SELECT pg_advisory_lock_shared($1, $2), pg_advisory_lock_shared($3, $4), "
+      "set_config('synchronous_commit', 'off', false)",
+      {advisory_lock::search, job_, advisory_lock::owner, owner_});
+}
+
+Connection& JobSession::present_connection() {
+  if (!connection_.reusable()) {
+    Connection fresh = database_.connect();
+    announce(fresh);
+    connection_ = std::move(fresh);
+  }
+  return connection_;
+}
+
+std::string JobSession::held_text() const {
+  ArrayText array;
+  for (const std::uint64_t first : held_) array.add(first);
+  return array.text();
+}
+
+std::optional<Lease> JobSession::claim(const std::function<ShardRange(ShardRange)>& choose) {
+  const std::scoped_lock lock(mutex_);
+  Connection& connection = present_connection();
+  Transaction transaction(connection);
+  Rows rows = connection.query(claim_any_range, {job_, owner_, held_text()});
+  if (rows.empty()) rows = connection.query(await_free_range, {job_});
+  if (rows.empty()) return std::nullopt;
+
+  RowReader row = rows[0];
+  const ShardRange available{static_cast<std::uint64_t>(row.number()),
+                             static_cast<std::uint64_t>(row.number())};
+  const Lease lease{{available.first, std::clamp(choose(available).end, available.first + 1, available.end)},
+                    row.number() + 1};
+  // The rest keeps the row, so that whoever waits for the row gets the rest.
+  if (lease.range == available) {
+    connection.query("DELETE FROM shards WHERE search_id = $1 AND first_shard = $2", {job_, available.first});
+  } else {
+    connection.query(
+        "UPDATE shards SET first_shard = $3, owner = NULL, expires_at = NULL "
+        "WHERE search_id = $1 AND first_shard = $2",
+        {job_, available.first, lease.range.end});
+  }
+  connection.query(
+      "INSERT INTO shards (search_id, first_shard, end_shard, attempt, owner, expires_at) "
+      "VALUES ($1, $2, $3, $4, $5, now() + $6 * interval '1 millisecond')",
+      {job_, lease.range.first, lease.range.end, lease.attempt, owner_, lease_time_.count()});
+  transaction.commit();
+  held_.insert(lease.range.first);
+  return lease;
+}
+
+// Called with the job's row locked, so it sees every commit before this one. A range that is still to do lies
+// at or after settled_below, and so what has been counted here never changes.
+std::uint64_t JobSession::settle(Connection& connection) const {
+  const Rows open = connection.query(
+      "SELECT first_shard FROM shards WHERE search_id = $1 ORDER BY first_shard LIMIT 1", {job_});
+  const Place front{open.empty() ? std::numeric_limits<std::uint64_t>::max()
+                                 : order_.group_of(open[0].number())};
+  const std::string statement = fmt::format(R"(
+    UPDATE searches
+    SET settled_below = $2, settled_results = settled_results + (
+      SELECT count(*) FROM {} WHERE search_id = $1 AND place >= settled_below AND place < $2)
+    WHERE id = $1 RETURNING settled_results)",
+                                            hits_only_ ? "hits" : "findings");
+  return connection.query(statement, {job_, place_text(front)})[0].number();
+}
+
+CommitOutcome JobSession::store(Connection& connection, const Lease& lease, std::uint64_t candidates,
+                                std::span<const Hit> hits) {
+  Transaction transaction(connection);
+  const Rows deleted = connection.query(
+      "DELETE FROM shards WHERE search_id = $1 AND first_shard = $2 AND end_shard = $3 AND attempt = $4 "
+      "AND owner = $5 RETURNING 1",
+      {job_, lease.range.first, lease.range.end, lease.attempt, owner_});
+  if (deleted.empty()) return CommitOutcome::stale;
+
+  if (order_.may_repeat) connection.query("SELECT FROM searches WHERE id = $1 FOR NO KEY UPDATE", {job_});
+  const NewResults added = write_results(connection, {job_, word_, sign_, order_.may_repeat}, hits);
+  // Last, because every commit of the job takes its turn at this row.
+  const Rows search = connection.query(R"(
+    UPDATE searches
+    SET shards_done = shards_done + $2, candidates_done = candidates_done + $3, hits = hits + $4,
+        primes = primes + $5, stopped = false, counted_until = greatest(counted_until, statement_timestamp()),
+        seconds = seconds + greatest(0, extract(epoch FROM statement_timestamp() - counted_until)),
+        finished_at = CASE WHEN shards_done + $2 = shards THEN statement_timestamp() END
+    WHERE id = $1 RETURNING finished_at IS NOT NULL)",
+                                       {job_, lease.range.size(), candidates, added.hits, added.primes});
+  const std::uint64_t settled = settle(connection);
+  transaction.commit();
+  settled_results_ = settled;
+  return search[0].boolean() ? CommitOutcome::finished : CommitOutcome::stored;
+}
+
+CommitOutcome JobSession::commit(const Lease& lease, std::uint64_t candidates, std::span<const Hit> hits) {
+  CommitOutcome outcome = CommitOutcome::stale;
+  database_.with_connection(
+      [&](Connection& connection) { outcome = store(connection, lease, candidates, hits); });
+  const std::scoped_lock lock(mutex_);
+  if (const auto held = held_.find(lease.range.first); held != held_.end()) held_.erase(held);
+  return outcome;
+}
+
+void JobSession::keep_alive() {
+  const std::scoped_lock lock(mutex_);
+  Connection& connection = present_connection();
+  const auto now = std::chrono::steady_clock::now();
+  if (now - renewed_ < lease_time_ / 8) return;
+  // A locked row is being committed.
+  connection.query(R"(
+    UPDATE shards SET expires_at = now() + $4 * interval '1 millisecond'
+    WHERE search_id = $1 AND first_shard IN (
+      SELECT first_shard FROM shards WHERE search_id = $1 AND owner = $2 AND first_shard = ANY ($3::bigint[])
+      FOR UPDATE SKIP LOCKED))",
+                   {job_, owner_, held_text(), lease_time_.count()});
+  renewed_ = now;
+}
+
+void JobSession::leave(const std::string& error, bool stopped) {
+  const std::scoped_lock lock(mutex_);
+  // A lost connection has freed the leases already, and is not worth the wait for a server that may be gone.
+  if (!connection_.reusable()) return;
+  connection_.query("UPDATE shards SET owner = NULL, expires_at = NULL WHERE search_id = $1 AND owner = $2",
+                    {job_, owner_});
+  if (!error.empty()) connection_.query("UPDATE searches SET error = $2 WHERE id = $1", {job_, error});
+  connection_.query("UPDATE searches SET stopped = $2 WHERE id = $1", {job_, stopped});
+  // Closing the connection would do this too, but only some time after we return.
+  connection_.execute("SELECT pg_advisory_unlock_all()");
+}
+
+}  // namespace zeroword

@@ -1,0 +1,88 @@
+// One process's part in a job: it leases ranges of shards, and commits their results.
+//
+// A range counts once because the transaction that stores its results also deletes its row, and does nothing
+// unless the row still has the lease's attempt number. Leases only keep workers from repeating each other's
+// work. One ends when its owner's connection does, or, for an owner that hangs, when it is not renewed.
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <functional>
+#include <mutex>
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+
+#include "db/connection.hpp"
+#include "db/database.hpp"
+#include "db/records.hpp"
+#include "host/search/results.hpp"
+#include "host/search/shard_range.hpp"
+
+namespace zeroword {
+
+struct Lease {
+  ShardRange range;
+  std::int64_t attempt = 0;
+};
+
+// What a session must know of its job's plan.
+struct ResultOrder {
+  bool may_repeat = false;  // see ResultTarget
+  std::function<std::uint64_t(std::uint64_t shard)> group_of = std::identity();
+};
+
+enum class CommitOutcome {
+  stale,  // the range went to another worker, or is committed already; nothing was written
+  stored,
+  finished,  // stored, and it was the job's last
+};
+
+// Thread-safe, with one connection of its own however many threads share it. After an UnavailableError any
+// call may be repeated, whether or not the first took effect.
+class JobSession {
+ public:
+  // From here on the job is running, and no longer stopped, cancelled or failed.
+  JobSession(Database& database, JobId job, const std::string& engine, const std::string& device,
+             std::chrono::milliseconds lease_time, ResultOrder order = {});
+
+  // Leases the leading shards, as many as `choose` picks, of the first range that nobody is working on.
+  // Nothing where there is none just now, or the job is cancelled.
+  std::optional<Lease> claim(const std::function<ShardRange(ShardRange available)>& choose);
+  // `candidates` is the range's share of the job's.
+  CommitOutcome commit(const Lease& lease, std::uint64_t candidates, std::span<const Hit> hits);
+  // JobRecord::settled_results, as the latest call of commit() left it.
+  std::uint64_t settled_results() const { return settled_results_; }
+  // Call it several times in a lease's time. It renews the leases, and restores a lost connection, without
+  // which other processes take this one for dead.
+  void keep_alive();
+  // The last call: frees the leases, and records why the work failed, if it did, or that it reached its limit
+  // or its time.
+  void leave(const std::string& error = "", bool stopped = false);
+
+ private:
+  Connection& present_connection();
+  void announce(Connection& connection) const;
+  std::string held_text() const;
+  CommitOutcome store(Connection& connection, const Lease& lease, std::uint64_t candidates,
+                      std::span<const Hit> hits);
+  std::uint64_t settle(Connection& connection) const;
+
+  Database& database_;
+  JobId job_;
+  std::chrono::milliseconds lease_time_;
+  ResultOrder order_;
+  bool hits_only_ = false;
+  std::atomic<std::uint64_t> settled_results_ = 0;
+  int word_ = 0;
+  int sign_ = -1;
+  std::int64_t owner_ = 0;
+
+  std::mutex mutex_;  // over what follows
+  Connection connection_;
+  std::multiset<std::uint64_t> held_;  // the first shard of each lease that a caller is working on
+  std::chrono::steady_clock::time_point renewed_ = std::chrono::steady_clock::now();
+};
+
+}  // namespace zeroword

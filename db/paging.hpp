@@ -1,0 +1,34 @@
+// What the store's listings share. A page starts after the key of the last row of the one before, so it costs
+// the same wherever it lies, and no row is repeated or skipped when others are added.
+#pragma once
+
+#include <algorithm>
+#include <string>
+
+#include "db/query.hpp"
+#include "host/base/errors.hpp"
+
+namespace zeroword {
+
+inline NotFoundError unknown_job(JobId id) {
+  return NotFoundError{"there is no job " + std::to_string(id) + "; `zeroword jobs list` shows them"};
+}
+
+inline int page_size(const PageRequest& page) {
+  if (page.size < 0) throw InputError("a page size cannot be negative");
+  return page.size == 0 ? largest_page : std::min(page.size, largest_page);
+}
+
+// A token, or a part of one, that must be a whole number.
+inline std::string token_number(std::string text, std::size_t most_digits) {
+  if (text.empty() || text.size() > most_digits ||
+      text.find_first_not_of("0123456789") != std::string::npos) {
+    throw InputError("the page token is not one that this query gave");
+  }
+  return text;
+}
+
+inline constexpr std::size_t count_digits = 18;
+inline constexpr std::size_t integer_digits = 4933;  // of 2^16384
+
+}  // namespace zeroword

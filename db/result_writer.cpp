@@ -1,0 +1,98 @@
+#include "db/result_writer.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "db/prime_rows.hpp"
+
+namespace zeroword {
+namespace {
+
+constexpr std::size_t copy_chunk_bytes = 1 << 16;
+
+// Every field is made of digits and the signs * ^ { , }, so none needs escaping.
+void copy_hits(Connection& connection, JobId job, std::span<const Hit> hits) {
+  connection.begin_copy("COPY hits (search_id, m, factors, m_bits, zero_words, place) FROM STDIN");
+  std::string chunk;
+  for (const Hit& hit : hits) {
+    chunk += fmt::format("{}\t{}\t{}\t{}\t{{{}}}\t{}\n", job, hit.m.decimal(), hit.factors.text(),
+                         hit.m.bits(), fmt::join(hit.zero_words, ","), place_text(hit.place));
+    if (chunk.size() < copy_chunk_bytes) continue;
+    connection.copy(chunk);
+    chunk.clear();
+  }
+  connection.copy(chunk);
+  connection.end_copy();
+}
+
+// Gives the number of rows that `insertion` adds to `table`. A row that is there already takes the lesser
+// place.
+std::uint64_t merge_rows(Connection& connection, const char* table, const char* key, const char* insertion,
+                         const std::vector<Parameter>& parameters) {
+  // A row that was updated, not inserted, is locked, and so has an xmax.
+  const std::string statement = fmt::format(R"(
+    WITH merged AS (
+      INSERT INTO {0} {2}
+      ON CONFLICT (search_id, {1}) DO UPDATE SET place = excluded.place WHERE excluded.place < {0}.place
+      RETURNING xmax = 0 AS is_new)
+    SELECT count(*) FROM merged WHERE is_new)",
+                                            table, key, insertion);
+  return connection.query(statement, parameters)[0].number();
+}
+
+std::uint64_t merge_hits(Connection& connection, JobId job, std::span<const Hit> hits) {
+  ArrayText values, factors, lengths, words, places;
+  for (const Hit& hit : hits) {
+    values.add(hit.m);
+    factors.add(hit.factors.text());
+    lengths.add(hit.m.bits());
+    words.add(fmt::format("{{{}}}", fmt::join(hit.zero_words, ",")));
+    places.add(place_text(hit.place));
+  }
+  return merge_rows(connection, "hits", "m", R"((search_id, m, factors, m_bits, zero_words, place)
+    SELECT DISTINCT ON (m) $1::integer, m, factors, m_bits, zero_words::integer[], place
+    FROM unnest($2::numeric[], $3::text[], $4::integer[], $5::text[], $6::numeric[])
+         AS found (m, factors, m_bits, zero_words, place)
+    ORDER BY m, place)",
+                    {job, values.text(), factors.text(), lengths.text(), words.text(), places.text()});
+}
+
+}  // namespace
+
+std::string place_text(const Place& place) {
+  return fmt::format("{}", static_cast<__uint128_t>(place.group) << 64 | place.cofactor);
+}
+
+NewResults write_results(Connection& connection, const ResultTarget& target, std::span<const Hit> hits) {
+  if (hits.empty()) return {};
+  NewResults added{.hits = hits.size()};
+  if (target.may_repeat) {
+    added.hits = merge_hits(connection, target.job, hits);
+  } else {
+    copy_hits(connection, target.job, hits);
+  }
+
+  std::vector<ProvedPrime> primes;
+  ArrayText values, places;
+  for (const Hit& hit : hits) {
+    std::vector<PrimeRecord> records = prime_records(hit, target.word, target.sign);
+    for (std::size_t i = 0; i < records.size(); ++i) {
+      values.add(records[i].p);
+      places.add(place_text(hit.place));
+      primes.push_back({std::move(records[i]), hit.primes[i].proof.certificate});
+    }
+  }
+  if (primes.empty()) return added;
+  // Two searches that find the same primes at once insert them in the same order, and so cannot deadlock.
+  std::sort(primes.begin(), primes.end(),
+            [](const auto& a, const auto& b) { return a.record.p < b.record.p; });
+  insert_primes(connection, PrimeTable::kCatalogue, primes);
+  added.primes = merge_rows(connection, "findings", "p", R"((search_id, p, place)
+    SELECT $1::integer, p, min(place) FROM unnest($2::numeric[], $3::numeric[]) AS found (p, place)
+    GROUP BY p ORDER BY p)",
+                            {target.job, values.text(), places.text()});
+  return added;
+}
+
+}  // namespace zeroword

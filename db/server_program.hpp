@@ -1,0 +1,36 @@
+// Finds PostgreSQL's programs and runs them: as a user that they accept, which root is not, and in a session
+// of their own, out of reach of the terminal's Ctrl-C.
+#pragma once
+
+#include <sys/types.h>
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace zeroword {
+
+struct Account {
+  uid_t user = 0;
+  gid_t group = 0;
+};
+
+// The folder with initdb and postgres of this major version, or, for "", of the newest that is installed.
+std::filesystem::path find_server_programs(const std::string& version);
+
+// The program's name for the directory that it is given. Through a descriptor it needs no right to the
+// folders above, and the path of its socket stays short.
+inline const std::string inherited_directory = "/proc/self/fd/3";
+
+struct ServerProgram {
+  std::vector<std::string> arguments;
+  Account account;
+  int directory = -1;  // becomes inherited_directory
+  int lock = -1;       // stays open, and so stays locked, in the program and in all its children
+  int log = -1;        // takes stdout and stderr
+
+  bool run() const;     // waits for it; true where it succeeded
+  void detach() const;  // leaves it running, as no child of ours
+};
+
+}  // namespace zeroword

@@ -1,0 +1,75 @@
+// Typed questions to the catalogue. What workers write goes through job_session.hpp.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "db/database.hpp"
+#include "db/query.hpp"
+#include "db/records.hpp"
+#include "host/bench/machine.hpp"
+#include "host/bench/measurement.hpp"
+
+namespace zeroword {
+
+struct PrimeDetails {
+  PrimeRecord prime;
+  std::string certificate;  // empty where the proof gave none
+  std::vector<JobId> jobs;  // the searches that found it, ascending
+};
+
+struct NewJob {
+  std::string spec;  // Spec::canonical()
+  std::string plan;  // Plan::text()
+  int word = 0;
+  bool hits_only = false;
+  std::uint64_t shards = 0;
+  std::uint64_t candidates = 0;
+  bool candidates_are_exact = false;
+  int sign = -1;
+  bool endless = false;
+  double results_per_candidate = 0;  // an estimate
+};
+
+// Thread-safe, and as lazy as its Database, whose errors it shares. An unknown job is a NotFoundError.
+class Store {
+ public:
+  explicit Store(DatabaseAddress address = {}) : database_(std::move(address)) {}
+  Database& database() { return database_; }
+
+  JobRecord job(JobId id);
+  std::optional<JobRecord> find_job(const std::string& spec);
+  Page<JobRecord> jobs(const PageRequest& page = {});  // oldest first
+  std::string plan_of(JobId id);
+  // The job with this spec, made now unless another process was quicker: then its plan stands.
+  JobId create_job(const NewJob& job);
+  // Tells every process to stop working on the job. A finished one stays finished.
+  void cancel_job(JobId id);
+  // Records the limit of a request. A job that has met it already counts as stopped, once nobody runs it.
+  void set_limit(JobId id, std::optional<std::uint64_t> limit);
+
+  Page<HitRecord> hits(JobId id, const PageRequest& page = {});  // by m
+  Page<HitRecord> hits_by_place(JobId id, const PageRequest& page = {});
+
+  Page<PrimeRecord> primes(const PrimeQuery& query, const PageRequest& page = {});
+  // Every row of the query, a page at a time, in constant memory and with one sort however many pages
+  // there are. `consume` may be slow, and may throw to stop.
+  void stream_primes(const PrimeQuery& query,
+                     const std::function<void(std::span<const PrimeRecord>)>& consume);
+  std::uint64_t count_primes(const PrimeQuery& query);  // at most its limit
+  std::optional<PrimeDetails> find_prime(const Integer& p);
+
+  // All or nothing. The rows' primes need not be in the catalogue; `machine` replaces their own field.
+  void add_measurements(const Machine& machine, std::span<const Measurement> rows);
+  // The latest row for each machine, operation, target, algorithm and radix, estimates apart; by
+  // operation, then fastest first.
+  std::vector<Measurement> measurements(const Integer& p);
+
+ private:
+  Database database_;
+};
+
+}  // namespace zeroword

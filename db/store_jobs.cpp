@@ -1,0 +1,192 @@
+// The store's jobs and their hits.
+#include "db/advisory_locks.hpp"
+#include "db/connection.hpp"
+#include "db/paging.hpp"
+#include "db/prime_select.hpp"
+#include "db/store.hpp"
+
+namespace zeroword {
+namespace {
+
+const std::string select_jobs = R"(
+  SELECT job, spec, state, hits_only, candidates, candidates_are_exact, candidates_done, hits, primes, seconds,
+         rate, seconds_left, engine, device, error,
+         to_char(created_at AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS"Z"'),
+         to_char(finished_at AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS"Z"'),
+         endless, expected_results, result_limit, settled_results
+  FROM zeroword.jobs )";
+
+const std::string id_of_spec = "SELECT id FROM searches WHERE spec_hash = sha256(convert_to($1, 'UTF8'))";
+
+JobState state_named(const std::string& name) {
+  using enum JobState;
+  for (const JobState state : {running, interrupted, stopped, cancelled, failed, finished}) {
+    if (state_name(state) == name) return state;
+  }
+  throw Error("the database has a job in the unknown state " + name);
+}
+
+JobRecord read_job(RowReader row) {
+  JobRecord job;
+  job.id = row.number();
+  job.spec = row.text();
+  job.state = state_named(row.text());
+  job.hits_only = row.boolean();
+  job.candidates = row.number();
+  job.candidates_are_exact = row.boolean();
+  job.candidates_done = row.number();
+  job.hits = row.number();
+  job.primes = row.number();
+  job.seconds = row.real();
+  job.rate = row.real();
+  if (!row.skip_null()) job.seconds_left = row.real();
+  job.engine = row.text();
+  job.device = row.text();
+  job.error = row.text();
+  job.created_at = row.text();
+  job.finished_at = row.text();
+  job.endless = row.boolean();
+  if (!row.skip_null()) job.expected_results = row.real();
+  if (!row.skip_null()) job.limit = row.number();
+  job.settled_results = row.number();
+  return job;
+}
+
+HitRecord read_hit(RowReader& row) {
+  return {row.integer(), row.text(), static_cast<int>(row.number()), row.numbers()};
+}
+
+// The row of a statement about the job $1.
+Rows about_job(Connection& connection, const std::string& statement, JobId id) {
+  Rows rows = connection.query(statement, {id});
+  if (rows.empty()) throw unknown_job(id);
+  return rows;
+}
+
+}  // namespace
+
+JobRecord Store::job(JobId id) {
+  JobRecord job;
+  database_.with_connection([&](Connection& connection) {
+    job = read_job(about_job(connection, select_jobs + "WHERE job = $1::bigint", id)[0]);
+  });
+  return job;
+}
+
+std::optional<JobRecord> Store::find_job(const std::string& spec) {
+  std::optional<JobRecord> job;
+  database_.with_connection([&](Connection& connection) {
+    const Rows rows = connection.query(select_jobs + "WHERE job = (" + id_of_spec + ")", {spec});
+    if (!rows.empty()) job = read_job(rows[0]);
+  });
+  return job;
+}
+
+Page<JobRecord> Store::jobs(const PageRequest& request) {
+  const int size = page_size(request);
+  const std::string after = request.token.empty() ? "0" : token_number(request.token, count_digits);
+  Page<JobRecord> page;
+  database_.with_connection([&](Connection& connection) {
+    const Rows rows =
+        connection.query(select_jobs + "WHERE job > $1::bigint ORDER BY job LIMIT $2", {after, size + 1});
+    for (int i = 0; i < std::min(size, rows.size()); ++i) page.rows.push_back(read_job(rows[i]));
+    if (rows.size() > size) page.next_token = std::to_string(page.rows.back().id);
+  });
+  return page;
+}
+
+std::string Store::plan_of(JobId id) {
+  std::string plan;
+  database_.with_connection([&](Connection& connection) {
+    plan = about_job(connection, "SELECT plan FROM searches WHERE id = $1::bigint", id)[0].text();
+  });
+  return plan;
+}
+
+JobId Store::create_job(const NewJob& job) {
+  JobId id = 0;
+  database_.with_connection([&](Connection& connection) {
+    Transaction transaction(connection);
+    // ON CONFLICT would do without the lock, but would leave gaps in the ids that people type.
+    connection.query("SELECT pg_advisory_xact_lock($1, 0)", {advisory_lock::job_creation});
+    Rows rows = connection.query(id_of_spec, {job.spec});
+    if (rows.empty()) {
+      rows = connection.query(R"(
+        WITH search AS (
+          INSERT INTO searches (spec, spec_hash, plan, word, hits_only, shards, candidates, candidates_are_exact,
+                                sign, endless, results_per_candidate)
+          VALUES ($1, sha256(convert_to($1, 'UTF8')), $2, $3, $4, $5, $6, $7, $8, $9, $10) RETURNING id, shards)
+        INSERT INTO shards (search_id, first_shard, end_shard) SELECT id, 0, shards FROM search
+        RETURNING search_id)",
+                              {job.spec, job.plan, job.word, job.hits_only, job.shards, job.candidates,
+                               job.candidates_are_exact, job.sign, job.endless, job.results_per_candidate});
+    }
+    id = rows[0].number();
+    transaction.commit();
+  });
+  return id;
+}
+
+void Store::cancel_job(JobId id) {
+  database_.with_connection([&](Connection& connection) {
+    about_job(connection,
+              "UPDATE searches SET cancelled = finished_at IS NULL WHERE id = $1::bigint RETURNING id", id);
+  });
+}
+
+void Store::set_limit(JobId id, std::optional<std::uint64_t> limit) {
+  database_.with_connection([&](Connection& connection) {
+    connection.query("UPDATE searches SET result_limit = nullif($2::bigint, 0) WHERE id = $1::bigint",
+                     {id, limit.value_or(0)});
+    connection.query(
+        "UPDATE searches SET stopped = true, cancelled = false, error = NULL "
+        "WHERE id = $1::bigint AND settled_results >= result_limit",
+        {id});
+  });
+}
+
+Page<HitRecord> Store::hits_by_place(JobId id, const PageRequest& request) {
+  const int size = page_size(request);
+  PrimePosition last =
+      request.token.empty() ? PrimePosition{0, "0", "0"} : PrimePosition::from_token(request.token);
+  Page<HitRecord> page;
+  database_.with_connection([&](Connection& connection) {
+    const Transaction transaction(connection);
+    connection.execute("SET LOCAL enable_sort = off");  // as in hits()
+    const Rows rows = connection.query(R"(
+      SELECT m, factors, m_bits, zero_words, place FROM hits
+      WHERE search_id = $1 AND place >= $2 AND (place, m) > ($2, $3) ORDER BY place, m LIMIT $4)",
+                                       {id, last.sort_key, last.p, size + 1});
+    for (int i = 0; i < std::min(size, rows.size()); ++i) {
+      RowReader row = rows[i];
+      page.rows.push_back(read_hit(row));
+      last = {0, page.rows.back().m.decimal(), row.text()};
+    }
+    if (rows.size() > size) page.next_token = last.token();
+  });
+  return page;
+}
+
+Page<HitRecord> Store::hits(JobId id, const PageRequest& request) {
+  const int size = page_size(request);
+  const std::string after = request.token.empty() ? "0" : token_number(request.token, integer_digits);
+  Page<HitRecord> page;
+  database_.with_connection([&](Connection& connection) {
+    Transaction transaction(connection);
+    about_job(connection, "SELECT FROM searches WHERE id = $1::bigint", id);
+    // Just after a search the statistics are stale, and the planner would sort all its hits for every page.
+    connection.execute("SET LOCAL enable_sort = off");
+    const Rows rows = connection.query(
+        "SELECT m, factors, m_bits, zero_words FROM hits WHERE search_id = $1 AND m > $2 ORDER BY m LIMIT $3",
+        {id, after, size + 1});
+    transaction.commit();
+    for (int i = 0; i < std::min(size, rows.size()); ++i) {
+      RowReader row = rows[i];
+      page.rows.push_back(read_hit(row));
+    }
+    if (rows.size() > size) page.next_token = page.rows.back().m.decimal();
+  });
+  return page;
+}
+
+}  // namespace zeroword

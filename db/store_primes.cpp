@@ -1,0 +1,87 @@
+// The store's primes.
+#include "db/paging.hpp"
+#include "db/prime_select.hpp"
+#include "db/store.hpp"
+
+namespace zeroword {
+namespace {
+
+std::optional<std::uint64_t> rows_left(const PrimeQuery& query, const PrimePosition& position) {
+  if (!query.limit) return std::nullopt;
+  return *query.limit - std::min(*query.limit, position.rows);
+}
+
+std::vector<PrimeRecord> read_primes(const Rows& rows, int most, PrimePosition& position) {
+  std::vector<PrimeRecord> primes;
+  primes.reserve(rows.size());
+  for (int i = 0; i < std::min(most, rows.size()); ++i) primes.push_back(read_prime(rows[i], position));
+  return primes;
+}
+
+}  // namespace
+
+Page<PrimeRecord> Store::primes(const PrimeQuery& query, const PageRequest& request) {
+  validate(query);
+  const int size = page_size(request);
+  PrimePosition position = PrimePosition::from_token(request.token);
+  Page<PrimeRecord> page;
+  database_.with_connection([&](Connection& connection) {
+    Transaction transaction(connection);
+    PrimeSelect select(connection, query);
+    select.after(position);
+    const std::uint64_t with_one_more = size + 1;
+    const Rows rows =
+        select.rows(std::min(with_one_more, rows_left(query, position).value_or(with_one_more)));
+    transaction.commit();
+    page.rows = read_primes(rows, size, position);
+    if (rows.size() > size) page.next_token = position.token();
+  });
+  return page;
+}
+
+void Store::stream_primes(const PrimeQuery& query,
+                          const std::function<void(std::span<const PrimeRecord>)>& consume) {
+  const Page<PrimeRecord> first = primes(query);
+  if (!first.rows.empty()) consume(first.rows);
+  if (first.next_token.empty()) return;
+
+  // The rest comes through a cursor, on a connection that a slow reader keeps from nobody.
+  PrimePosition position = PrimePosition::from_token(first.next_token);
+  Connection connection = database_.connect();
+  const Transaction transaction(connection);
+  connection.execute("SET LOCAL idle_in_transaction_session_timeout = 0");
+  PrimeSelect select(connection, query);
+  select.after(position);
+  select.rows(rows_left(query, position), "DECLARE rest NO SCROLL CURSOR FOR");
+  const std::string fetch = "FETCH " + std::to_string(largest_page) + " FROM rest";
+  for (Rows rows = connection.query(fetch); !rows.empty(); rows = connection.query(fetch)) {
+    consume(read_primes(rows, largest_page, position));
+  }
+}
+
+std::uint64_t Store::count_primes(const PrimeQuery& query) {
+  validate(query);
+  std::uint64_t count = 0;
+  database_.with_connection(
+      [&](Connection& connection) { count = PrimeSelect(connection, query).count(query.limit)[0].number(); });
+  return count;
+}
+
+std::optional<PrimeDetails> Store::find_prime(const Integer& p) {
+  std::optional<PrimeDetails> details;
+  database_.with_connection([&](Connection& connection) {
+    const Transaction transaction(connection);
+    PrimeSelect select(connection, {});
+    select.only(p);
+    const Rows rows = select.rows(1);
+    if (rows.empty()) return;
+    const Rows rest = connection.query("SELECT certificate, jobs FROM zeroword.primes WHERE p = $1", {p});
+    RowReader row = rest[0];
+    PrimePosition unused;
+    details = {read_prime(rows[0], unused), row.text()};
+    for (const int job : row.numbers()) details->jobs.push_back(job);
+  });
+  return details;
+}
+
+}  // namespace zeroword

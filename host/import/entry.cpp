@@ -1,0 +1,189 @@
+#include "host/import/entry.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+#include <thread>
+
+#include "host/base/errors.hpp"
+#include "host/number/flint.hpp"
+#include "host/number/published.hpp"
+#include "host/number/text.hpp"
+#include "host/primality/prover.hpp"
+#include "host/primality/verify.hpp"
+
+namespace zeroword::importing {
+namespace {
+
+constexpr std::size_t kLongestLabel = 2000;
+constexpr std::string_view kDigits = "0123456789";
+
+// Spreadsheets and data frames write 32 as "32.0" or "32,00".
+std::optional<int> small_number(std::string_view text, const char* column, int least, int most) {
+  if (text.empty()) return std::nullopt;
+  if (text.starts_with('(')) {
+    throw InputError(fmt::format("{} is '{}', which may mean a negative number; write it plainly", column,
+                                 excerpt_of(text)));
+  }
+  const std::size_t point = text.find_first_of(".,");
+  if (point != std::string_view::npos && text.find_first_not_of('0', point + 1) == std::string_view::npos) {
+    text = text.substr(0, point);
+  }
+  try {
+    const Integer value = parse_number(text.starts_with('+') ? text.substr(1) : text);
+    const int size = value.bits() < 30 ? static_cast<int>((value < 0 ? -value : value).low_word()) : 0;
+    const int number = value < 0 ? -size : size;
+    if (number != 0 && number >= least && number <= most) return number;
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", column, error.what()));
+  }
+  throw InputError(fmt::format("{} is '{}', not {} {} {}", column, excerpt_of(text), least,
+                               least < 0 ? "or" : "to", most));
+}
+
+// Valid UTF-8 on one line. A byte that is not UTF-8 is read as Latin-1, which Windows saves.
+std::string label_text(std::string_view text) {
+  if (text.size() > kLongestLabel) throw InputError("a name, scheme or source has at most 2,000 bytes");
+  std::string label;
+  while (!text.empty()) {
+    const std::size_t size = character_size(text);
+    const auto byte = static_cast<unsigned char>(text[0]);
+    if (size == 0) {
+      label += {static_cast<char>(0xc0 | byte >> 6), static_cast<char>(0x80 | (byte & 0x3f))};
+    } else {
+      label += byte < ' ' || byte == 0x7f ? " " : text.substr(0, size);
+    }
+    text.remove_prefix(std::max<std::size_t>(size, 1));
+  }
+  return label;
+}
+
+WrittenNumber written_prime(const Row& row, std::optional<int> sign) {
+  if (!row.expression.empty()) {
+    WrittenNumber number = read_number(row.expression);
+    if (!row.p.empty() && parse_number(row.p) != number.value) {
+      throw InputError(
+          fmt::format("{} and {} are different numbers", excerpt_of(row.expression), excerpt_of(row.p)));
+    }
+    return number;
+  }
+  if (!row.p.empty()) return read_number(row.p);
+  const std::optional<int> x = small_number(row.x, "x", 1, max_number_bits);
+  if (!x || (row.m.empty() && row.factors.empty())) {
+    throw InputError("there is no prime: give p or expression, or x with m or factors");
+  }
+  const std::string& m = row.m.empty() ? row.factors : row.m;
+  return {.value = (parse_number(m) << *x) + sign.value_or(-1),
+          .text = fmt::format("2^{}*{}{:+}", *x, m, sign.value_or(-1))};
+}
+
+// "2*3^80-1" is meant as written, though p − 1 has more twos.
+std::optional<int> written_sign(std::string text) {
+  std::erase(text, ' ');
+  if (text.ends_with("-1") || text.ends_with("−1")) return -1;
+  return text.ends_with("+1") ? std::optional(1) : std::nullopt;
+}
+
+// A file may spell out primes of m that no quick search would find again.
+std::optional<Factors> factors_with_hints(const Integer& m, std::string_view hints) {
+  PartialFactors found = factor_by_trial(m);
+  for (const std::string_view piece : split_at(hints, "*^+- ()")) {
+    if (piece.size() < 5 || piece.size() > max_number_bits / 4 ||
+        piece.find_first_not_of(kDigits) != std::string_view::npos)
+      continue;
+    const Integer hint = Integer::from_text(piece);
+    if (hint < 2 || found.rest % hint != 0 || fmpz_is_probabprime_BPSW(hint.raw()) == 0) continue;
+    found.factors.multiply(hint,
+                           static_cast<int>(fmpz_remove(found.rest.raw(), found.rest.raw(), hint.raw())));
+  }
+  return found.rest == 1 ? std::optional(found.factors) : std::nullopt;
+}
+
+Form form_of_row(const Row& row, const WrittenNumber& number, std::optional<int> sign) {
+  if (!sign) sign = written_sign(number.text);
+  Form form = sign ? form_of(number.value, *sign) : form_of(number.value);
+  const bool was_factored = form.factors.has_value();
+  if (!was_factored) form.factors = factors_with_hints(form.m, row.factors + ' ' + number.text);
+  if (!form.factors) return form;
+  // A search writes the product even where hexadecimal is shorter.
+  std::string product = expression_of(form.x, *form.factors, form.sign);
+  if (!was_factored || product == row.expression) form.expression = std::move(product);
+  return form;
+}
+
+// By the factors of m where they are known, as a search would.
+Proof proof_of(const Form& form, const WrittenNumber& number) {
+  if (form.factors && form.factors->smoothness().bits() <= 64) {
+    Factors known = *form.factors;
+    known.multiply(2, form.x);
+    const std::vector<ProofStep> steps = prove_from_factors(
+        form.sign < 0 ? ProofMethod::n_plus_one : ProofMethod::n_minus_one, number.value, known);
+    if (!steps.empty()) return {std::string(method_name(steps.front().method)), write_certificate(steps)};
+  }
+  Verdict verdict = verify(number);
+  if (verdict.primality != Primality::not_prime) return std::move(verdict.proof);
+  throw InputError(fmt::format("{} is not prime: {}", excerpt_of(number.text), verdict.reason));
+}
+
+Entry prove_row(const Row& row, int word) {
+  const std::optional<int> sign = small_number(row.sign, "sign", -1, 1);
+  const WrittenNumber number = written_prime(row, sign);
+  require_probable_prime(number);
+  if (number.value == 2) throw InputError("2 is not of the form 2^x*m - 1 or 2^x*m + 1 with x above 0");
+  // The "p" of "p = …" names nothing.
+  const std::string& name = row.name.empty() && number.label.size() > 1 ? number.label : row.name;
+  Entry entry{.form = form_of_row(row, number, sign),
+              .word = small_number(row.word, "word", 8, 64).value_or(word),
+              .name = label_text(name),
+              .scheme = label_text(row.scheme),
+              .source = label_text(row.source)};
+  entry.proof = proof_of(entry.form, number);
+  if (const PublishedPrime* namesake = find_published_name(entry.name);
+      namesake != nullptr && namesake != find_published_value(number.value)) {
+    entry.note = fmt::format("line {}: the name {} is left out, since it is another, published prime's",
+                             row.line, excerpt_of(entry.name));
+    entry.name.clear();
+  }
+  return entry;
+}
+
+}  // namespace
+
+std::vector<Entry> prove_rows(std::span<const Row> rows, int word, const std::stop_token& stop) {
+  std::vector<Entry> entries(rows.size());
+  std::vector<std::exception_ptr> failures(rows.size());
+  std::atomic<std::size_t> next = 0;
+  // Rows are handed out in order, so every row before one that fails is finished too.
+  const auto work = [&] {
+    for (std::size_t i = next++; i < rows.size() && !stop.stop_requested(); i = next++) {
+      try {
+        entries[i] = prove_row(rows[i], word);
+      } catch (...) {
+        failures[i] = std::current_exception();
+        next = rows.size();
+      }
+    }
+  };
+  {
+    std::vector<std::jthread> threads(
+        std::min<std::size_t>(rows.size(), std::max(1U, std::thread::hardware_concurrency())));
+    for (std::jthread& thread : threads) {
+      thread = std::jthread([&] {
+        work();
+        flint_cleanup();
+      });
+    }
+  }
+  if (stop.stop_requested()) throw Interrupted();
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    try {
+      if (failures[i]) std::rethrow_exception(failures[i]);
+    } catch (const InputError& error) {
+      refuse_line(rows[i].line, error.what());
+    }
+  }
+  return entries;
+}
+
+}  // namespace zeroword::importing

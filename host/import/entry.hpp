@@ -1,0 +1,26 @@
+// From what a file says to what is proved. Only the prime, its sign, its word size and its names are taken
+// from a row; every other figure is computed anew.
+#pragma once
+
+#include <span>
+#include <stop_token>
+
+#include "host/import/row.hpp"
+#include "host/number/form.hpp"
+#include "host/primality/proof.hpp"
+
+namespace zeroword::importing {
+
+struct Entry {
+  Form form;
+  Proof proof;  // "probable" where no proof is within reach
+  int word = 0;
+  std::string name, scheme, source;
+  std::string note;  // what was passed over; nearly always empty
+};
+
+// On every core. `word` is for rows that have none. Throws the InputError of the first row at fault, with its
+// line, or Interrupted.
+std::vector<Entry> prove_rows(std::span<const Row> rows, int word, const std::stop_token& stop);
+
+}  // namespace zeroword::importing
