@@ -1,0 +1,2 @@
+add_subdirectory(jobs)
+add_subdirectory(rpc)

@@ -1,0 +1,3 @@
+zeroword_library(jobs
+  SOURCES job_manager.cpp job_run.cpp result_stream.cpp unstored_search.cpp
+  DEPENDS zeroword_db zeroword_search)

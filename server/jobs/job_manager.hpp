@@ -1,0 +1,59 @@
+// Runs searches in the background, and commits their results to the store.
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <stop_token>
+
+#include "db/store.hpp"
+#include "host/search/searcher.hpp"
+#include "server/jobs/goal.hpp"
+#include "server/jobs/watcher.hpp"
+
+namespace zeroword {
+
+struct JobTiming {
+  std::chrono::milliseconds heartbeat{250};    // between looks at what other processes did
+  std::chrono::milliseconds lease{60'000};     // after which a silent worker's range goes to another
+  std::chrono::milliseconds patience{20'000};  // with a database that has gone away, before a job fails
+};
+
+// Thread-safe. Store::job and Store::jobs get and list the jobs; an unknown one is a NotFoundError.
+class JobManager {
+ public:
+  JobManager(Store& store, Accelerators accelerators, JobTiming timing = {});
+  ~JobManager();  // calls shutdown()
+
+  // Starts, resumes or joins the job of this spec, unless it is finished or has met the limit, and returns at
+  // once. A spec or an execution that is refused (see Plan::make and Searcher) leaves no job behind. The work
+  // here stops once every request for it has met its rule.
+  Submission submit(const Spec& spec, const Execution& execution, const StopRule& rule = {});
+  Submission resume(JobId id, const Execution& execution, const StopRule& rule = {});
+
+  // Reports progress while the job runs, here or elsewhere, and `rule` (by default, the job's limit) is not
+  // met. Then, unless it was interrupted, cancelled or failed, reports its results: by place where
+  // is_ordered(), and else primes by p and hits by m. Returns the job as it ended: a failure is in its
+  // `state` and `error`. Throws Interrupted soon after `stop`, and the job runs on.
+  JobRecord watch(JobId id, const Watcher& watcher, const std::stop_token& stop = {},
+                  std::optional<StopRule> rule = {});
+
+  // Stops the job in every process, and keeps its progress. A finished job stays finished.
+  JobRecord cancel(JobId id);
+
+  // --no-store: searches for as long as this call lasts, touching no database, and reports results as soon as
+  // it can: by place where is_ordered(), and else in the order found. A slow watcher slows the search.
+  // Returns the finished or stopped job, whose id is 0. Throws what the search throws, and Interrupted soon
+  // after `stop` or shutdown().
+  JobRecord stream(const Spec& spec, const Execution& execution, const Watcher& watcher,
+                   const std::stop_token& stop = {}, const StopRule& rule = {});
+
+  // Stops this process's work, gives its ranges back, and waits for both. Progress is kept. Watchers of
+  // unfinished jobs, and later calls that would start work, throw Interrupted.
+  void shutdown();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace zeroword

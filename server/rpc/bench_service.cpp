@@ -1,0 +1,130 @@
+// The handler of zeroword.v1.Bench.
+#include <set>
+
+#include "host/bench/benchmark.hpp"
+#include "host/primality/verify.hpp"
+#include "server/rpc/call.hpp"
+#include "server/rpc/convert.hpp"
+#include "server/rpc/ranking.hpp"
+#include "server/rpc/wire.hpp"
+#include "zeroword/v1/bench.grpc.pb.h"
+
+namespace zeroword::rpc {
+namespace {
+
+using BenchWriter = grpc::ServerWriter<v1::BenchEvent>;
+
+std::vector<PrimeRecord> primes_of_job(Store& store, const v1::RunBenchmarkRequest& request) {
+  PrimeQuery query;
+  query.job = request.job();
+  if (request.has_limit()) {
+    query.sort = "cost";
+    query.limit = request.limit();
+  }
+  std::vector<PrimeRecord> primes;
+  store.stream_primes(query, [&](std::span<const PrimeRecord> page) {
+    primes.insert(primes.end(), page.begin(), page.end());
+  });
+  return primes;
+}
+
+// Each prime once, however often and in whatever notation it is named.
+std::vector<PrimeRecord> named_primes(const v1::RunBenchmarkRequest& request, const std::stop_token& stop) {
+  const int word = request.has_word() ? request.word() : 32;
+  if (word < 8 || word > 64) throw InputError("the word size must be from 8 to 64");
+  std::vector<PrimeRecord> primes;
+  std::set<Integer> seen;
+  for (const std::string& text : request.primes()) {
+    if (stop.stop_requested()) throw Interrupted();
+    const Integer p = read_probable_prime(text).value;
+    if (seen.insert(p).second) primes.push_back(unstored_prime(p, word));
+  }
+  return primes;
+}
+
+void send_machine(BenchWriter& writer, const Machine& machine) {
+  v1::BenchEvent event;
+  event.mutable_machine()->set_name(utf8(machine.name));
+  event.mutable_machine()->set_cpu(utf8(machine.cpu));
+  event.mutable_machine()->set_flags(machine.flags);
+  event.mutable_machine()->set_compiler(utf8(machine.compiler));
+  send(writer, event);
+}
+
+void send_subjects(BenchWriter& writer, const std::vector<PrimeRecord>& primes) {
+  v1::BenchEvent event;
+  for (const PrimeRecord& prime : primes) {
+    *event.mutable_subject() = message_of(prime);
+    send(writer, event);
+  }
+}
+
+void send_progress(BenchWriter& writer, std::size_t done, std::size_t total) {
+  v1::BenchEvent event;
+  event.mutable_progress()->set_primes_done(done);
+  event.mutable_progress()->set_primes_total(total);
+  send(writer, event);
+}
+
+void send_rankings(BenchWriter& writer, const std::vector<Measurement>& rows) {
+  v1::BenchEvent event;
+  for (v1::RankedMeasurement& kernel : ranked_kernels(rows)) {
+    *event.mutable_measurement() = std::move(kernel);
+    send(writer, event);
+  }
+  for (v1::RankedPrime& prime : ranked_primes(rows)) {
+    *event.mutable_prime() = std::move(prime);
+    send(writer, event);
+  }
+}
+
+class BenchService final : public v1::Bench::Service {
+ public:
+  explicit BenchService(Backend& backend) : backend_(backend) {}
+
+  grpc::Status RunBenchmark(grpc::ServerContext* context, const v1::RunBenchmarkRequest* request,
+                            BenchWriter* writer) override {
+    return answer_stoppably(backend_, *context,
+                            [&](const std::stop_token& stop) { run(*request, *writer, stop); });
+  }
+
+ private:
+  void run(const v1::RunBenchmarkRequest& request, BenchWriter& writer, const std::stop_token& stop) {
+    if (request.has_job() == (request.primes_size() > 0)) {
+      throw InputError("name either the primes to measure or a --job");
+    }
+    if (request.has_limit() && !request.has_job()) throw InputError("--limit goes with --job");
+    const std::vector<PrimeRecord> primes =
+        request.has_job() ? primes_of_job(backend_.store, request) : named_primes(request, stop);
+    BenchRequest work{.ops = {request.ops().begin(), request.ops().end()},
+                      .targets = {request.targets().begin(), request.targets().end()},
+                      .algorithms = {request.algorithms().begin(), request.algorithms().end()},
+                      .radices = {request.radices().begin(), request.radices().end()}};
+    for (const PrimeRecord& prime : primes) work.primes.push_back({prime.p, prime.expression, prime.word});
+    validate(work);
+    const Machine machine = this_machine();
+    send_machine(writer, machine);
+    if (primes.empty()) return;
+    // A database that is out of reach is told before the measuring, not after it.
+    if (!request.no_store()) backend_.store.database().with_connection([](Connection&) {});
+
+    const auto on_progress = [&](const BenchProgress& progress) {
+      if (!request.no_store() && !progress.rows.empty())
+        backend_.store.add_measurements(machine, progress.rows);
+      send_progress(writer, progress.primes_done, progress.primes_total);
+    };
+    const std::vector<Measurement> rows = run_benchmark(work, on_progress, stop);
+    send_subjects(writer, primes);
+    send_rankings(writer, rows);
+  }
+
+  Backend& backend_;
+};
+
+}  // namespace
+
+std::unique_ptr<grpc::Service> bench_service(Backend& backend) {
+  return std::make_unique<BenchService>(backend);
+}
+
+}  // namespace zeroword::rpc

@@ -1,0 +1,59 @@
+#include "server/rpc/call.hpp"
+
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+
+#include "server/rpc/wire.hpp"
+
+namespace zeroword::rpc {
+namespace {
+
+grpc::Status status_of(grpc::StatusCode code, std::string_view message) {
+  // The message travels in a header of at most 8 KiB, in which a byte may take three.
+  constexpr std::size_t kLongest = 2000;
+  return {code, utf8(message.substr(0, kLongest))};
+}
+
+}  // namespace
+
+grpc::Status answer(const Backend& backend, const std::function<void()>& work) {
+  try {
+    work();
+    return grpc::Status::OK;
+  } catch (const InputError& error) {
+    return status_of(grpc::INVALID_ARGUMENT, error.what());
+  } catch (const NotFoundError& error) {
+    return status_of(grpc::NOT_FOUND, error.what());
+  } catch (const UnavailableError& error) {
+    return status_of(grpc::UNAVAILABLE, error.what());
+  } catch (const Interrupted& error) {
+    if (backend.stopping.stop_requested()) return status_of(grpc::UNAVAILABLE, "the server is stopping");
+    return status_of(grpc::CANCELLED, error.what());
+  } catch (const std::bad_alloc&) {
+    return status_of(grpc::RESOURCE_EXHAUSTED, "out of memory");
+  } catch (const std::exception& error) {
+    return status_of(grpc::INTERNAL, error.what());
+  }
+}
+
+grpc::Status answer_stoppably(const Backend& backend, const grpc::ServerContext& context,
+                              const std::function<void(const std::stop_token&)>& work) {
+  return answer(backend, [&] {
+    std::stop_source stop;
+    const std::stop_callback on_shutdown(backend.stopping.get_token(), [&] { stop.request_stop(); });
+    // gRPC's synchronous interface tells of a cancellation only when asked.
+    const std::jthread lookout([&](const std::stop_token& done) {
+      std::mutex mutex;
+      std::unique_lock lock(mutex);
+      std::condition_variable_any sleeper;
+      while (!done.stop_requested() && !context.IsCancelled()) {
+        sleeper.wait_for(lock, done, std::chrono::milliseconds(100), [] { return false; });
+      }
+      stop.request_stop();
+    });
+    work(stop.get_token());
+  });
+}
+
+}  // namespace zeroword::rpc

@@ -1,0 +1,81 @@
+#include "server/rpc/convert.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "host/base/errors.hpp"
+#include "host/number/form.hpp"
+#include "server/rpc/wire.hpp"
+
+namespace zeroword::rpc {
+namespace {
+
+template <class Message>
+Message message_about_m(const HitRecord& hit) {
+  Message message;
+  message.set_m(hit.m.hex());
+  message.set_factors(hit.factors);
+  message.set_m_bits(hit.m_bits);
+  message.mutable_zero_words()->Add(hit.zero_words.begin(), hit.zero_words.end());
+  return message;
+}
+
+}  // namespace
+
+v1::Hit message_of(const HitRecord& hit) { return message_about_m<v1::Hit>(hit); }
+
+v1::Prime message_of(const PrimeRecord& prime) {
+  auto message = message_about_m<v1::Prime>(prime);
+  message.set_p(prime.p.hex());
+  message.set_expression(prime.expression);
+  message.set_x(prime.x);
+  message.set_sign(prime.sign);
+  message.set_bits(prime.bits);
+  message.set_word(prime.word);
+  message.set_spare_bits(prime.spare_bits);
+  if (prime.smoothness) message.set_smoothness(prime.smoothness->hex());
+  if (prime.cost) message.set_cost(prime.cost->hex());
+  message.set_proof(prime.proof);
+  message.set_name(utf8(prime.name));
+  message.set_scheme(utf8(prime.scheme));
+  message.set_source(utf8(prime.source));
+  if (prime.ns) message.set_ns(*prime.ns);
+  return message;
+}
+
+v1::Measurement message_of(const Measurement& measurement) {
+  v1::Measurement message;
+  message.set_p(measurement.p.hex());
+  message.set_expression(measurement.expression);
+  message.set_op(measurement.op);
+  message.set_target(measurement.target);
+  message.set_algorithm(measurement.algorithm);
+  message.set_ns(measurement.ns);
+  message.set_ns_low(measurement.ns_low);
+  message.set_ns_high(measurement.ns_high);
+  message.set_baseline_ns(measurement.baseline_ns);
+  message.set_radix(measurement.radix);
+  message.set_multiplications(measurement.multiplications);
+  message.set_machine(utf8(measurement.machine));
+  message.set_estimated(measurement.estimated);
+  message.set_code_hash(measurement.code_hash);
+  return message;
+}
+
+PrimeRecord unstored_prime(const Integer& p, int word) { return prime_record(form_of(p), word, "probable"); }
+
+Range range_of(const v1::Range& range, std::string_view flag) {
+  const Range result{range.low(), range.high()};
+  if (result.empty()) {
+    throw InputError(fmt::format("{}: the range {} is empty; put the lower end first", flag, result.text()));
+  }
+  return result;
+}
+
+PageRequest page_of(int size, const std::string& token) {
+  if (size < 0) throw InputError("page_size is negative");
+  return {std::min(size, largest_page), token};
+}
+
+}  // namespace zeroword::rpc

@@ -1,0 +1,30 @@
+// Between messages and the library's values, for the records that several services share.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "db/query.hpp"
+#include "db/records.hpp"
+#include "host/bench/measurement.hpp"
+#include "zeroword/v1/records.pb.h"
+
+namespace zeroword::rpc {
+
+v1::Hit message_of(const HitRecord& hit);
+v1::Prime message_of(const PrimeRecord& prime);
+v1::Measurement message_of(const Measurement& measurement);
+
+template <class Records, class Message>
+void add_messages(const Records& records, google::protobuf::RepeatedPtrField<Message>* messages) {
+  for (const auto& record : records) *messages->Add() = message_of(record);
+}
+
+// A probable prime that the catalogue does not have.
+PrimeRecord unstored_prime(const Integer& p, int word = 32);
+
+// These throw InputError.
+Range range_of(const v1::Range& range, std::string_view flag);
+PageRequest page_of(int size, const std::string& token);
+
+}  // namespace zeroword::rpc

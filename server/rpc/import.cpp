@@ -1,0 +1,87 @@
+#include "server/rpc/import.hpp"
+
+#include "db/prime_import.hpp"
+#include "host/base/errors.hpp"
+#include "host/import/entry.hpp"
+#include "host/import/reader.hpp"
+#include "server/rpc/wire.hpp"
+
+namespace zeroword::rpc {
+namespace {
+
+constexpr int kWordOfAnImport = 32;
+constexpr int kMostNotesInAnAnswer = 100;
+// However large a request, this much of it is turned into proofs at a time.
+constexpr std::size_t kImportSliceBytes = 256 << 10;
+
+ProvedPrime proved_prime(importing::Entry& entry) {
+  PrimeRecord record = prime_record(entry.form, entry.word, entry.proof.method);
+  if (record.name.empty()) {
+    record.name = std::move(entry.name);
+    record.scheme = std::move(entry.scheme);
+    record.source = std::move(entry.source);
+  }
+  return {std::move(record), std::move(entry.proof.certificate)};
+}
+
+class FileImport {
+ public:
+  FileImport(Database& database, int word, const std::stop_token& stop)
+      : database_(database), word_(word), stop_(stop) {
+    if (word < 8 || word > 64) throw InputError("--word must be from 8 to 64");
+  }
+
+  const v1::ImportProgress& take(const v1::ImportRequest& request) {
+    progress_.clear_notes();
+    const std::string_view data = request.data();
+    for (std::size_t i = 0; i < data.size(); i += kImportSliceBytes)
+      set_aside(data.substr(i, kImportSliceBytes));
+    if (!request.last()) return progress_;
+    set_aside({});
+    if (!pending_) throw InputError("the file holds no prime");
+    progress_.set_added(pending_->commit());
+    return progress_;
+  }
+
+ private:
+  void note(const std::string& text) {
+    if (!text.empty() && progress_.notes_size() < kMostNotesInAnAnswer) progress_.add_notes(utf8(text));
+  }
+
+  void set_aside(std::string_view bytes) {
+    std::vector<importing::Entry> entries = importing::prove_rows(reader_.feed(bytes), word_, stop_);
+    for (const std::string& text : reader_.take_notes()) note(text);
+    if (entries.empty()) return;
+    std::vector<ProvedPrime> primes;
+    primes.reserve(entries.size());
+    for (importing::Entry& entry : entries) {
+      note(entry.note);
+      if (entry.proof.method == "probable") progress_.set_probable(progress_.probable() + 1);
+      primes.push_back(proved_prime(entry));
+    }
+    if (!pending_) pending_.emplace(database_);
+    pending_->add(primes);
+    progress_.set_rows(progress_.rows() + primes.size());
+  }
+
+  Database& database_;
+  int word_;
+  std::stop_token stop_;
+  importing::Reader reader_;
+  std::optional<PrimeImport> pending_;
+  v1::ImportProgress progress_;
+};
+
+}  // namespace
+
+void import_primes(Database& database, ImportStream& stream, const std::stop_token& stop) {
+  std::optional<FileImport> file;
+  for (v1::ImportRequest request; stream.Read(&request);) {
+    if (!file) file.emplace(database, request.has_word() ? request.word() : kWordOfAnImport, stop);
+    if (!stream.Write(file->take(request))) throw Interrupted();
+    if (request.last()) return;
+  }
+  throw InputError("the stream ended before a request that is marked as the last");
+}
+
+}  // namespace zeroword::rpc

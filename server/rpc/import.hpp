@@ -1,0 +1,17 @@
+// The work of Catalog.ImportPrimes: read, prove and set aside each piece of a file, then commit the whole.
+#pragma once
+
+#include <grpcpp/grpcpp.h>
+
+#include <stop_token>
+
+#include "db/database.hpp"
+#include "zeroword/v1/catalog.pb.h"
+
+namespace zeroword::rpc {
+
+using ImportStream = grpc::ServerReaderWriter<v1::ImportProgress, v1::ImportRequest>;
+
+void import_primes(Database& database, ImportStream& stream, const std::stop_token& stop);
+
+}  // namespace zeroword::rpc

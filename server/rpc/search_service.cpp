@@ -1,0 +1,304 @@
+// The handlers of zeroword.v1.Search.
+#include <fmt/format.h>
+
+#include <cmath>
+#include <limits>
+
+#include "host/search/presets.hpp"
+#include "server/rpc/call.hpp"
+#include "server/rpc/convert.hpp"
+#include "server/rpc/wire.hpp"
+#include "zeroword/v1/search.grpc.pb.h"
+
+namespace zeroword::rpc {
+namespace {
+
+using EventWriter = grpc::ServerWriter<v1::SearchEvent>;
+
+// Of a SearchRequest or a ResolveSpecRequest.
+template <class Request>
+SpecFlags flags_of(const Request& request) {
+  const v1::Spec& spec = request.spec();
+  SpecFlags flags;
+  if (spec.has_primes()) flags["primes"] = spec.primes();
+  if (spec.has_s1()) flags["s1"] = spec.s1();
+  if (spec.has_s1_bits()) flags["s1-bits"] = std::to_string(spec.s1_bits());
+  if (spec.has_fixed()) flags["fixed"] = spec.fixed();
+  if (spec.has_m_bits()) flags["m-bits"] = range_of(spec.m_bits(), "--m-bits").text();
+  if (spec.has_word()) flags["word"] = std::to_string(spec.word());
+  if (spec.has_zero_words()) flags["zero-words"] = std::to_string(spec.zero_words());
+  if (spec.has_x()) flags["x"] = spec.x();
+  if (spec.has_balance()) flags["balance"] = spec.balance();
+  if (spec.has_spare_bits()) flags["spare-bits"] = std::to_string(spec.spare_bits());
+  if (spec.has_preset()) flags["preset"] = spec.preset();
+  if (spec.has_hits()) flags["hits"] = spec.hits() ? "true" : "false";
+  if (spec.has_cofactor()) flags["cofactor"] = range_of(spec.cofactor(), "--cofactor").text();
+  if (spec.exponent_size() > 0) flags["exponent"] = fmt::to_string(fmt::join(spec.exponent(), ","));
+  if (spec.has_squarefree()) flags["squarefree"] = spec.squarefree() ? "true" : "false";
+  if (spec.has_free_words()) flags["free-words"] = std::to_string(spec.free_words());
+  if (spec.has_bits()) flags["bits"] = range_of(spec.bits(), "--bits").text();
+  if (spec.residue_size() > 0) flags["residue"] = fmt::to_string(fmt::join(spec.residue(), ","));
+  if (spec.has_sign()) flags["sign"] = std::to_string(spec.sign());
+  if (spec.has_order()) flags["order"] = spec.order();
+  if (spec.has_seed()) flags["seed"] = std::to_string(spec.seed());
+  if (!request.execution().engine().empty()) flags["engine"] = request.execution().engine();
+  if (request.stop().has_limit()) flags["limit"] = std::to_string(request.stop().limit());
+  if (request.stop().has_time()) flags["time"] = fmt::to_string(request.stop().time());
+  return flags;
+}
+
+template <class Request>
+ResolvedSpec resolved(const Request& request) {
+  return resolve_spec(flags_of(request));
+}
+
+StopRule rule_of(const v1::Stop& stop) {
+  StopRule rule;
+  if (stop.has_limit() && stop.limit() < 1) throw InputError("--limit must be at least 1");
+  if (stop.has_limit()) rule.limit = stop.limit();
+  if (stop.has_time() && !(stop.time() > 0 && std::isfinite(stop.time())))
+    throw InputError("--time must be a number of seconds above 0");
+  if (stop.has_time()) rule.seconds = stop.time();
+  return rule;
+}
+
+// The request's, over that of its preset.
+template <class Request>
+v1::Stop stop_of(const Request& request) {
+  const SpecFlags flags = with_preset(flags_of(request));
+  v1::Stop stop;
+  if (flags.contains("limit")) stop.set_limit(std::stoll(flags.at("limit")));
+  if (flags.contains("time")) stop.set_time(std::strtod(flags.at("time").c_str(), nullptr));
+  rule_of(stop);
+  return stop;
+}
+
+// How many times the work of a forecast is done before the rule stops it.
+double multiple_of(const Forecast& forecast, const Spec& spec, const StopRule& rule) {
+  if (!rule.limit && !rule.seconds) return 1;
+  double multiple = spec.is_endless() ? std::numeric_limits<double>::max() : 1;
+  const double results = spec.hits_only ? forecast.expected_hits : forecast.expected_primes;
+  if (rule.limit) multiple = std::min(multiple, static_cast<double>(*rule.limit) / results);
+  if (rule.seconds) multiple = std::min(multiple, *rule.seconds / forecast.estimated_seconds);
+  return multiple;
+}
+
+Execution execution_of(const v1::Execution& message) {
+  Execution execution;
+  if (!message.engine().empty()) execution.engine = message.engine();
+  if (!message.device().empty()) execution.device = message.device();
+  execution.threads = message.threads();
+  return execution;
+}
+
+v1::Job::State state_of(JobState state) {
+  switch (state) {
+    case JobState::running:
+      return v1::Job::RUNNING;
+    case JobState::interrupted:
+      return v1::Job::INTERRUPTED;
+    case JobState::stopped:
+      return v1::Job::STOPPED;
+    case JobState::cancelled:
+      return v1::Job::CANCELLED;
+    case JobState::failed:
+      return v1::Job::FAILED;
+    case JobState::finished:
+      return v1::Job::FINISHED;
+  }
+  return v1::Job::STATE_UNSPECIFIED;
+}
+
+v1::Submission::Origin origin_of(JobOrigin origin) {
+  switch (origin) {
+    case JobOrigin::started:
+      return v1::Submission::STARTED;
+    case JobOrigin::resumed:
+      return v1::Submission::RESUMED;
+    case JobOrigin::joined:
+      return v1::Submission::JOINED;
+    case JobOrigin::answered:
+      return v1::Submission::ANSWERED;
+  }
+  return v1::Submission::ORIGIN_UNSPECIFIED;
+}
+
+v1::Job job_message(const JobRecord& job) {
+  v1::Job message;
+  message.set_id(job.id);
+  message.set_spec(job.spec);
+  message.set_state(state_of(job.state));
+  message.set_hits_only(job.hits_only);
+  message.set_candidates(job.candidates);
+  message.set_candidates_are_exact(job.candidates_are_exact);
+  message.set_candidates_done(job.candidates_done);
+  message.set_hits(job.hits);
+  message.set_primes(job.primes);
+  message.set_seconds(job.seconds);
+  message.set_rate(job.rate);
+  if (job.seconds_left) message.set_seconds_left(*job.seconds_left);
+  message.set_engine(job.engine);
+  message.set_device(job.device);
+  message.set_error(utf8(job.error));
+  message.set_created_at(job.created_at);
+  message.set_finished_at(job.finished_at);
+  message.set_endless(job.endless);
+  if (job.expected_results) message.set_expected_results(*job.expected_results);
+  if (job.limit) message.set_limit(static_cast<std::int64_t>(*job.limit));
+  message.set_settled_results(job.settled_results);
+  return message;
+}
+
+v1::Submission submission_message(const Submission& submission) {
+  v1::Submission message;
+  *message.mutable_job() = job_message(submission.job);
+  message.set_origin(origin_of(submission.origin));
+  for (const std::string& note : submission.notes) message.add_notes(utf8(note));
+  return message;
+}
+
+Watcher watcher_for(EventWriter& writer) {
+  Watcher watcher;
+  watcher.on_start = [&writer](const Submission& submission) {
+    v1::SearchEvent event;
+    *event.mutable_started() = submission_message(submission);
+    send(writer, event);
+  };
+  watcher.on_progress = [&writer](const JobRecord& job) {
+    v1::SearchEvent event;
+    *event.mutable_progress() = job_message(job);
+    send(writer, event);
+  };
+  watcher.on_hits = [&writer](std::span<const HitRecord> hits) {
+    v1::SearchEvent event;
+    add_messages(hits, event.mutable_hits()->mutable_hits());
+    send(writer, event);
+  };
+  watcher.on_primes = [&writer](std::span<const PrimeRecord> primes) {
+    v1::SearchEvent event;
+    add_messages(primes, event.mutable_primes()->mutable_primes());
+    send(writer, event);
+  };
+  return watcher;
+}
+
+void send_end(EventWriter& writer, const JobRecord& job) {
+  v1::SearchEvent event;
+  *event.mutable_ended() = job_message(job);
+  send(writer, event);
+}
+
+class SearchService final : public v1::Search::Service {
+ public:
+  explicit SearchService(Backend& backend) : backend_(backend) {}
+
+  grpc::Status ResolveSpec(grpc::ServerContext*, const v1::ResolveSpecRequest* request,
+                           v1::ResolvedSpec* response) override {
+    return answer(backend_, [&] {
+      const ResolvedSpec result = resolved(*request);
+      response->set_canonical(result.spec.canonical());
+      *response->mutable_stop() = stop_of(*request);
+      response->set_sign(result.spec.sign);
+      response->set_word(result.spec.word);
+      for (const SpecSetting& setting : result.settings) {
+        v1::ResolvedSpec::Setting& message = *response->add_settings();
+        message.set_name(setting.name);
+        message.set_value(setting.value);
+        message.set_is_default(setting.is_default);
+      }
+      for (const std::string& warning : result.warnings) response->add_warnings(warning);
+    });
+  }
+
+  grpc::Status ForecastSearch(grpc::ServerContext*, const v1::SearchRequest* request,
+                              v1::Forecast* response) override {
+    return answer(backend_, [&] {
+      const Plan plan = Plan::make(resolved(*request).spec);
+      const Searcher searcher(plan, execution_of(request->execution()), backend_.options.accelerators);
+      const Forecast result = searcher.forecast();
+      const double multiple = multiple_of(result, plan.spec(), rule_of(stop_of(*request)));
+      const bool whole = multiple == 1 && !plan.spec().is_endless();
+      const double candidates = std::min(0x1p63, std::round(multiple * result.candidates));
+      response->set_candidates(whole ? plan.candidates() : static_cast<std::uint64_t>(candidates));
+      response->set_candidates_are_exact(whole && plan.candidates_are_exact());
+      response->set_expected_hits(multiple * result.expected_hits);
+      response->set_expected_primes(multiple * result.expected_primes);
+      response->set_estimated_seconds(multiple * result.estimated_seconds);
+      response->set_exhaustive(!plan.spec().is_endless());
+      response->set_engine(searcher.engine());
+      response->set_device(searcher.device());
+      for (const std::string& note : searcher.notes()) response->add_notes(utf8(note));
+    });
+  }
+
+  grpc::Status StreamSearch(grpc::ServerContext* context, const v1::SearchRequest* request,
+                            EventWriter* writer) override {
+    return answer_stoppably(backend_, *context, [&](const std::stop_token& stop) {
+      send_end(*writer, backend_.jobs.stream(resolved(*request).spec, execution_of(request->execution()),
+                                             watcher_for(*writer), stop, rule_of(stop_of(*request))));
+    });
+  }
+
+  grpc::Status SubmitJob(grpc::ServerContext*, const v1::SearchRequest* request,
+                         v1::Submission* response) override {
+    return answer(backend_, [&] {
+      *response = submission_message(backend_.jobs.submit(
+          resolved(*request).spec, execution_of(request->execution()), rule_of(stop_of(*request))));
+    });
+  }
+
+  grpc::Status GetJob(grpc::ServerContext*, const v1::GetJobRequest* request, v1::Job* response) override {
+    return answer(backend_, [&] { *response = job_message(backend_.store.job(request->job())); });
+  }
+
+  grpc::Status ListJobs(grpc::ServerContext*, const v1::ListJobsRequest* request,
+                        v1::ListJobsResponse* response) override {
+    return answer(backend_, [&] {
+      const Page<JobRecord> page = backend_.store.jobs(page_of(request->page_size(), request->page_token()));
+      for (const JobRecord& job : page.rows) *response->add_jobs() = job_message(job);
+      response->set_next_page_token(page.next_token);
+    });
+  }
+
+  grpc::Status WatchJob(grpc::ServerContext* context, const v1::WatchJobRequest* request,
+                        EventWriter* writer) override {
+    return answer_stoppably(backend_, *context, [&](const std::stop_token& stop) {
+      const auto rule = request->has_stop() ? std::optional(rule_of(request->stop())) : std::nullopt;
+      send_end(*writer, backend_.jobs.watch(request->job(), watcher_for(*writer), stop, rule));
+    });
+  }
+
+  grpc::Status CancelJob(grpc::ServerContext*, const v1::CancelJobRequest* request,
+                         v1::Job* response) override {
+    return answer(backend_, [&] { *response = job_message(backend_.jobs.cancel(request->job())); });
+  }
+
+  grpc::Status ResumeJob(grpc::ServerContext*, const v1::ResumeJobRequest* request,
+                         v1::Submission* response) override {
+    return answer(backend_, [&] {
+      *response = submission_message(
+          backend_.jobs.resume(request->job(), execution_of(request->execution()), rule_of(request->stop())));
+    });
+  }
+
+  grpc::Status ListHits(grpc::ServerContext*, const v1::ListHitsRequest* request,
+                        v1::ListHitsResponse* response) override {
+    return answer(backend_, [&] {
+      const Page<HitRecord> page =
+          backend_.store.hits(request->job(), page_of(request->page_size(), request->page_token()));
+      add_messages(page.rows, response->mutable_hits());
+      response->set_next_page_token(page.next_token);
+    });
+  }
+
+ private:
+  Backend& backend_;
+};
+
+}  // namespace
+
+std::unique_ptr<grpc::Service> search_service(Backend& backend) {
+  return std::make_unique<SearchService>(backend);
+}
+
+}  // namespace zeroword::rpc

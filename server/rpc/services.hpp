@@ -1,0 +1,31 @@
+// The handlers of proto/zeroword/v1, and what they work on.
+#pragma once
+
+#include <grpcpp/grpcpp.h>
+
+#include <memory>
+#include <stop_token>
+
+#include "db/store.hpp"
+#include "server/jobs/job_manager.hpp"
+#include "server/rpc/server.hpp"
+
+namespace zeroword::rpc {
+
+struct Backend {
+  explicit Backend(const ServerOptions& given)
+      : options(given), store(given.database), jobs(store, given.accelerators) {}
+
+  ServerOptions options;
+  Store store;
+  JobManager jobs;
+  std::stop_source stopping;
+};
+
+std::unique_ptr<grpc::Service> search_service(Backend& backend);
+std::unique_ptr<grpc::Service> catalog_service(Backend& backend);
+std::unique_ptr<grpc::Service> bench_service(Backend& backend);
+std::unique_ptr<grpc::Service> arithmetic_service(Backend& backend);
+std::unique_ptr<grpc::Service> system_service(Backend& backend);
+
+}  // namespace zeroword::rpc

@@ -1,0 +1,1 @@
+zeroword_database_test(jobs SOURCES job_manager_test.cpp limits_test.cpp DEPENDS zeroword_jobs)
