@@ -1,0 +1,70 @@
+// zeroword bench
+#include "cli/commands/commands.hpp"
+#include "cli/ranking.hpp"
+#include "cli/report_file.hpp"
+#include "cli/signals.hpp"
+#include "server/rpc/wire.hpp"
+
+namespace zeroword::cli {
+namespace {
+
+constexpr std::size_t kMostPrimesInDetail = 8;
+
+int run_bench(const Arguments& arguments) {
+  const Format format = format_of(arguments);
+  v1::RunBenchmarkRequest request;
+  for (const std::string& prime : arguments.operands) request.add_primes(rpc::utf8(prime));
+  if (const auto job = arguments.number("job", kJobIds)) request.set_job(*job);
+  for (const std::string& op : arguments.names("op")) request.add_ops(rpc::utf8(op));
+  for (const std::string& target : arguments.names("target")) request.add_targets(rpc::utf8(target));
+  for (const std::string& algorithm : arguments.names("algorithm"))
+    request.add_algorithms(rpc::utf8(algorithm));
+  for (const std::string& radix : arguments.names("radix")) {
+    request.add_radices(Arguments{{{"radix", radix}}}.number("radix", {2, 64}).value_or(0));
+  }
+  if (const auto limit = arguments.number("limit", kJobIds)) request.set_limit(*limit);
+  request.set_no_store(arguments.has("no-store"));
+  const ReportFile report(arguments);
+
+  const GracefulStop stop;
+  Client client(arguments, stop.token());
+  const BenchResults results = measure(client, request);
+  // First, so that a reader who stops early, such as `head`, does not cost the page.
+  report.write(results.report);
+  const std::size_t primes = results.report.primes.size();
+  const bool is_detailed = format != Format::kTable || primes <= kMostPrimesInDetail;
+  if (is_detailed) print_kernels(results, format);
+  const Rankings rankings =
+      arguments.has("op") ? Rankings::kForEachOperation : Rankings::kByTheFirstOperation;
+  if (primes != 1) print_ranking(results, format, rankings);
+  if (!is_detailed) tell("--report, or another --format, gives every kernel.");
+  return 0;
+}
+
+}  // namespace
+
+Command bench_command() {
+  return {.name = "bench",
+          .summary = "Generate and time the kernels of primes",
+          .operands = {"[PRIME...]", 0, std::numeric_limits<std::size_t>::max()},
+          .options = {{"job", "ID", "measure the primes that this search found"},
+                      {"limit", "N", "with --job: only the N of the lowest cost"},
+                      {"op", "LIST", "the operations, or all (reduce,mul,fp2-mul)"},
+                      {"target", "LIST", "the instruction sets, or all (this CPU's own)"},
+                      {"radix", "LIST", "bits in a limb (the fastest, and the search's word)"},
+                      {"algorithm", "LIST", "or all, or auto for the fastest (the likely ones)"},
+                      {"report", "FILE.html", "also write a page with charts"},
+                      {"no-store", "", "keep no measurement"}},
+          .notes = R"(Operations: reduce mul sqr sop add sub neg half mul-small canonical inv sqrt pow
+legendre, and most of them as fp2-mul and so on. `zeroword doctor` lists the
+targets, and `--algorithm all` measures every algorithm that fits.
+Times are in ns for one element. Kernels whose intervals overlap share a rank.
+
+Examples:
+  zeroword bench p751 '2^384*3^154*5^5*7^22*11^6*17^3*29^3*37^2*43-1'
+  zeroword bench p434 --op fp2-mul --target x64 --algorithm all
+  zeroword bench --job 1 --report primes.html)",
+          .run = run_bench};
+}
+
+}  // namespace zeroword::cli

@@ -1,0 +1,182 @@
+// zeroword calc. One thread parses and sends, while the other receives and prints.
+#include <fmt/core.h>
+
+#include <thread>
+
+#include "cli/client.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/input.hpp"
+#include "host/base/errors.hpp"
+#include "host/calc/digits.hpp"
+#include "host/calc/line_splitter.hpp"
+#include "host/calc/row_parser.hpp"
+#include "server/rpc/wire.hpp"
+#include "zeroword/v1/arithmetic.grpc.pb.h"
+
+namespace zeroword::cli {
+namespace {
+
+using CalcStream = grpc::ClientReaderWriter<v1::CalculateRequest, v1::CalculateResponse>;
+
+void send_batch(CalcStream& stream, calc::Batch& batch) {
+  if (batch.operands.empty()) return;
+  v1::CalculateRequest request;
+  request.mutable_batch()->mutable_operands()->swap(batch.operands);
+  request.mutable_batch()->mutable_pairs()->Add(batch.pairs.begin(), batch.pairs.end());
+  if (!stream.Write(request)) throw Interrupted();
+  request.mutable_batch()->mutable_operands()->swap(batch.operands);
+  batch.operands.clear();
+  batch.pairs.clear();
+}
+
+// Whatever has arrived is sent before more is awaited: a typed line goes alone, and a file in large batches.
+void send_lines(CalcStream& stream, Input& input, calc::RowParser& parser, const std::stop_token& stop) {
+  constexpr std::size_t kBatchBytes = 128 << 10;
+  calc::LineSplitter lines;
+  calc::Batch batch;
+  for (bool has_more = true; has_more;) {
+    const std::string_view bytes = input.read(stop);
+    has_more = !bytes.empty();
+    lines.feed(bytes);
+    try {
+      while (const auto line = lines.next()) {
+        parser.parse(*line, batch);
+        if (batch.operands.size() >= kBatchBytes) send_batch(stream, batch);
+      }
+    } catch (const InputError& error) {
+      send_batch(stream, batch);
+      throw InputError(fmt::format("line {}: {}", lines.line_number(), error.what()));
+    }
+    send_batch(stream, batch);
+  }
+}
+
+class ResultPrinter {
+ public:
+  ResultPrinter(Format format, int numbers)
+      : format_(format),
+        row_(numbers == 1 ? Row{{"result", {}}} : Row{{"re", {}}, {"im", {}}}),
+        table_(format, row_) {}
+
+  void add(const v1::ResultBatch& results, std::size_t number_bytes) {
+    std::string_view values = results.values();
+    auto absent = results.absent().begin();
+    text_.clear();
+    for (std::uint32_t row = 0; values.size() >= row_.size() * number_bytes; ++row) {
+      const bool exists = absent == results.absent().end() || *absent != row;
+      if (!exists) ++absent;
+      if (format_ == Format::kTable) {
+        add_line(values, number_bytes, exists);
+      } else {
+        add_row(values, number_bytes, exists);
+      }
+      values.remove_prefix(row_.size() * number_bytes);
+    }
+    print(text_);
+    flush_results();
+  }
+
+  // JSON is left visibly incomplete after a failure. A LaTeX table holds rows back, which must not be lost.
+  void finish(bool has_failed) {
+    if (format_ == Format::kLatex || (format_ != Format::kTable && !has_failed)) table_.finish();
+  }
+
+ private:
+  void add_line(std::string_view values, std::size_t number_bytes, bool exists) {
+    for (std::size_t i = 0; exists && i < row_.size(); ++i) {
+      if (i > 0) text_ += ' ';
+      calc::append_hex(text_, values.substr(i * number_bytes, number_bytes));
+    }
+    text_ += exists ? "\n" : "none\n";
+  }
+
+  // In CSV an empty cell would be a blank line, which readers skip.
+  void add_row(std::string_view values, std::size_t number_bytes, bool exists) {
+    const bool has_null = format_ == Format::kJson || format_ == Format::kJsonLines;
+    for (std::size_t i = 0; i < row_.size(); ++i) {
+      std::string hex;
+      calc::append_hex(hex, values.substr(i * number_bytes, number_bytes));
+      row_[i].value = exists ? Cell(std::move(hex)) : has_null ? Cell() : Cell("none");
+    }
+    table_.add(row_);
+  }
+
+  Format format_;
+  Row row_;
+  Table table_;
+  std::string text_;
+};
+
+v1::CalculateRequest setup_request(const Arguments& arguments) {
+  v1::CalculateRequest request;
+  v1::CalculationSetup& setup = *request.mutable_setup();
+  setup.set_op(rpc::utf8(arguments.operands[0]));
+  setup.set_prime(rpc::utf8(arguments.operands[1]));
+  setup.set_target(rpc::utf8(arguments.text("target")));
+  setup.set_radix(static_cast<std::int32_t>(arguments.number("radix", {1, 64}).value_or(0)));
+  for (const std::string& name : arguments.names("algorithm")) setup.add_algorithms(rpc::utf8(name));
+  return request;
+}
+
+int calculate_lines(const Arguments& arguments) {
+  const calc::Calculation& calculation = calc::find_calculation(arguments.operands[0]);
+  const v1::CalculateRequest setup = setup_request(arguments);
+  ResultPrinter printer(format_of(arguments), calculation.result_numbers());
+  Input input(arguments.text("in", "-"));
+  std::exception_ptr input_failure;
+
+  const auto talk = [&](CalcStream& stream, grpc::ClientContext& context) {
+    v1::CalculateResponse response;
+    if (!stream.Write(setup) || !stream.Read(&response)) return;
+    const std::size_t number_bytes = response.ready().number_bytes();
+    if (number_bytes == 0) throw Error("the server did not describe the field");
+    calc::RowParser parser(
+        Integer::from_text(response.ready().p()), calculation,
+        arguments.has("reduce") ? calc::LargeOperands::kReduce : calc::LargeOperands::kRefuse);
+    const std::jthread sender([&](const std::stop_token& stop) {
+      try {
+        send_lines(stream, input, parser, stop);
+      } catch (...) {
+        input_failure = std::current_exception();
+      }
+      stream.WritesDone();
+    });
+    try {
+      while (stream.Read(&response)) printer.add(response.results(), number_bytes);
+    } catch (...) {
+      context.TryCancel();  // the sender may be blocked in a write
+      throw;
+    }
+  };
+  Client(arguments).converse(&v1::Arithmetic::Stub::Calculate, talk);
+  printer.finish(input_failure != nullptr);
+  if (input_failure) std::rethrow_exception(input_failure);
+  return 0;
+}
+
+}  // namespace
+
+Command calc_command() {
+  return {.name = "calc",
+          .summary = "Compute in Fp or Fp2 with the generated kernels, one operation a line",
+          .operands = {"OP PRIME", 2, 2},
+          .options = {{"in", "FILE", "read the lines there, and not from standard input"},
+                      {"target", "TARGET", "auto (the default), portable, x64, avx2, avx512 or avx512ifma"},
+                      {"radix", "BITS", "the size of a limb, as for gen"},
+                      {"algorithm", "LIST", "the algorithms, as for gen"},
+                      {"reduce", "", "take operands modulo p, instead of refusing those of p and more"}},
+          .notes = R"(OP and the numbers on each of its lines, in decimal or 0x hexadecimal:
+  add sub mul                      a b
+  neg half sqr inv sqrt is-square  a
+  pow                              a exponent
+  sop                              a0 b0 a1 b1 ..., for a0*b0 + a1*b1 + ...
+With fp2- before OP, each element is two numbers: re im.
+The inverse of 0 is 0. sqrt prints the even root, or "none".
+
+Examples:
+  echo 3 5 | zeroword calc mul p751
+  zeroword calc fp2-mul bls12-381 --target x64 --in operands.csv)",
+          .run = calculate_lines};
+}
+
+}  // namespace zeroword::cli

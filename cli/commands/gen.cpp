@@ -1,0 +1,94 @@
+// zeroword gen. It works on this machine, whatever --server says: its timings and its files are this one's.
+#include <algorithm>
+
+#include "cli/commands/commands.hpp"
+#include "cli/signals.hpp"
+#include "host/base/errors.hpp"
+#include "host/field/directory.hpp"
+#include "host/field/field.hpp"
+#include "host/field/tuning.hpp"
+#include "host/kernels/targets/target.hpp"
+#include "host/primality/verify.hpp"
+
+namespace zeroword::cli {
+namespace {
+
+field::Request library_request(const Arguments& arguments) {
+  const WrittenNumber number = read_number(arguments.operands.front());
+  kernels::require_kernel_size(number.value);
+  require_probable_prime(number);
+  field::Request request{.p = number.value,
+                         .target = arguments.text("target", "auto"),
+                         .algorithms = arguments.names("algorithm"),
+                         .name = arguments.text("name", "fp")};
+  // Lanes change how a library is called, so they are never a surprise.
+  if (request.target == "auto") request.target = field::fastest_target(1).name;
+  if (arguments.text("radix", "auto") != "auto")
+    request.radix = static_cast<int>(arguments.number("radix", {1, 64}).value_or(0));
+  return request;
+}
+
+bool leaves_a_choice(const std::vector<field::Candidates>& open) {
+  return open.size() > 1 ||
+         std::ranges::any_of(open.front().recipes, [](const auto& entry) { return entry.second.size() > 1; });
+}
+
+int generate_library(const Arguments& arguments) {
+  const Format format = format_of(arguments);
+  const field::Request request = library_request(arguments);
+  const std::vector<field::Candidates> open = field::candidates(request);
+  const std::string directory = arguments.text("out", request.name);
+  const bool force = arguments.has("force");
+  field::Plan plan = open.front().likeliest;
+  if (!force) field::require_room(directory, plan);
+
+  const GracefulStop stop;
+  const std::string missing = kernels::missing_features(*plan.target);
+  if (missing.empty()) {
+    const kernels::KernelCache cache;
+    plan = field::measured_plan(request, cache, stop.token());
+    const field::Field checked(plan, cache, field::Purpose::kCheck);
+  } else {
+    warn("this processor lacks " + missing + ", so " +
+         (leaves_a_choice(open) ? "the choices are the likeliest, not measured ones, and " : "") +
+         "the library was not run: use `make check` on one that has it");
+  }
+  const std::vector<field::SourceFile> files = field::library_files(plan);
+  if (stop.token().stop_requested()) throw Interrupted();
+  field::write_library(directory, plan.name, files);
+
+  write_record(format, {{"directory", directory},
+                        {"files", Cell::list(field::file_names(plan))},
+                        {"bits", plan.layout.p().bits()},
+                        {"target", std::string(plan.target->name)},
+                        {"lanes", plan.target->lanes},
+                        {"radix", plan.layout.radix()},
+                        {"algorithm", field::pinned_algorithms(plan)},
+                        {"measured", missing.empty() && leaves_a_choice(open)},
+                        {"checked", missing.empty()}});
+  return 0;
+}
+
+}  // namespace
+
+Command gen_command() {
+  return {.name = "gen",
+          .summary = "Write a standalone constant-time C library for Fp and Fp2",
+          .operands = {"PRIME", 1, 1},
+          .options = {{"target", "TARGET", "the instruction set (auto: x64 where it runs, else portable)"},
+                      {"name", "NAME", "what every file, symbol, type and macro starts with (fp)"},
+                      {"out", "DIR", "where the files go (NAME)"},
+                      {"radix", "N", "the bits of a limb (auto: the fastest)"},
+                      {"algorithm", "LIST", "OP=ALGORITHM for one operation, ALGORITHM for all (auto)"},
+                      {"force", "", "replace files that are not this library's"}},
+          .notes = R"(`zeroword doctor` lists the targets, and `zeroword show` a prime's algorithms.
+In DIR, `make` builds libNAME.a and `make check` tests it.
+
+Examples:
+  zeroword gen p751 --out p751 && make -C p751 check
+  zeroword gen '5*2^248-1' --target avx512ifma --name fq
+  zeroword gen p434 --algorithm mul=friendly,fp2-mul=lazy-karatsuba-rows)",
+          .run = generate_library};
+}
+
+}  // namespace zeroword::cli

@@ -1,0 +1,226 @@
+// zeroword search
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <limits>
+
+#include "cli/commands/commands.hpp"
+#include "cli/follow.hpp"
+#include "cli/ranking.hpp"
+#include "cli/report_file.hpp"
+#include "cli/signals.hpp"
+#include "cli/spec_file.hpp"
+#include "host/base/errors.hpp"
+#include "host/number/text.hpp"
+#include "host/search/presets.hpp"
+#include "server/rpc/wire.hpp"
+
+namespace zeroword::cli {
+namespace {
+
+constexpr Range kNatural{0, std::numeric_limits<std::int64_t>::max()};
+
+v1::Range range_from(const Arguments& arguments, const std::string& flag) {
+  const Range range = parse_range(arguments.text(flag), "--" + flag, kNatural);
+  v1::Range message;
+  message.set_low(range.low);
+  message.set_high(range.high);
+  return message;
+}
+
+int sign_from(const std::string& text) {
+  if (text == "-1") return -1;
+  if (text == "+1" || text == "1") return 1;
+  throw InputError(fmt::format("--sign: '{}' is neither -1 nor +1", excerpt_of(text)));
+}
+
+v1::Spec spec_from(const Arguments& arguments) {
+  const auto text = [&](const char* flag) { return rpc::utf8(arguments.text(flag)); };
+  v1::Spec spec;
+  if (arguments.has("primes")) spec.set_primes(text("primes"));
+  if (arguments.has("s1")) spec.set_s1(text("s1"));
+  if (arguments.has("fixed")) spec.set_fixed(text("fixed"));
+  if (arguments.has("x")) spec.set_x(text("x"));
+  if (arguments.has("balance")) spec.set_balance(text("balance"));
+  if (arguments.has("preset")) spec.set_preset(text("preset"));
+  if (const auto bits = arguments.number("s1-bits", kAnyInt32)) spec.set_s1_bits(*bits);
+  if (const auto bits = arguments.number("word", kAnyInt32)) spec.set_word(*bits);
+  if (const auto count = arguments.number("zero-words", kAnyInt32)) spec.set_zero_words(*count);
+  if (const auto bits = arguments.number("spare-bits", kAnyInt32)) spec.set_spare_bits(*bits);
+  if (const auto count = arguments.number("free-words", kAnyInt32)) spec.set_free_words(*count);
+  if (const auto seed = arguments.number("seed", kNatural)) spec.set_seed(*seed);
+  if (arguments.has("m-bits")) *spec.mutable_m_bits() = range_from(arguments, "m-bits");
+  if (arguments.has("bits")) *spec.mutable_bits() = range_from(arguments, "bits");
+  if (arguments.has("cofactor")) *spec.mutable_cofactor() = range_from(arguments, "cofactor");
+  if (arguments.has("exponent")) spec.add_exponent(text("exponent"));
+  if (arguments.has("residue")) spec.add_residue(text("residue"));
+  if (arguments.has("order")) spec.set_order(text("order"));
+  if (arguments.has("sign")) spec.set_sign(sign_from(text("sign")));
+  // A file may turn off a switch of its preset.
+  if (arguments.has("squarefree")) spec.set_squarefree(text("squarefree") != "false");
+  if (arguments.has("hits")) spec.set_hits(text("hits") != "false");
+  return spec;
+}
+
+v1::ResolvedSpec tell_spec(Client& client, const v1::SearchRequest& search) {
+  v1::ResolveSpecRequest request;
+  *request.mutable_spec() = search.spec();
+  *request.mutable_execution() = search.execution();
+  *request.mutable_stop() = search.stop();
+  v1::ResolvedSpec resolved = client.call(&v1::Search::Stub::ResolveSpec, request);
+  tell(fmt::format("Search for p = 2^x*m {} 1 with", resolved.sign() > 0 ? '+' : '-'));
+  for (const v1::ResolvedSpec::Setting& setting : resolved.settings()) {
+    const std::string mark = setting.is_default() ? styled("  (default)", Style::kDim, STDERR_FILENO) : "";
+    tell(fmt::format("  --{:<11} {}{}", setting.name(), setting.value(), mark));
+  }
+  if (resolved.stop().has_limit()) tell(fmt::format("  --{:<11} {}", "limit", resolved.stop().limit()));
+  if (resolved.stop().has_time()) tell(fmt::format("  --{:<11} {}", "time", resolved.stop().time()));
+  for (const std::string& warning : resolved.warnings()) warn(warning);
+  return resolved;
+}
+
+void print_forecast(Client& client, const v1::SearchRequest& request, const v1::Stop& stop, Format format) {
+  const v1::Forecast forecast = client.call(&v1::Search::Stub::ForecastSearch, request);
+  for (const std::string& note : forecast.notes()) tell("note: " + note);
+  if (!forecast.exhaustive() && !stop.has_limit() && !stop.has_time())
+    tell("note: these figures are for one result");
+  write_record(format, {{"candidates", forecast.candidates()},
+                        {"expected_hits", {forecast.expected_hits(), 2}},
+                        {"expected_primes", {forecast.expected_primes(), 2}},
+                        {"estimated_seconds", {forecast.estimated_seconds(), 1}},
+                        {"candidates_are_exact", forecast.candidates_are_exact()},
+                        {"exhaustive", forecast.exhaustive()},
+                        {"engine", forecast.engine()},
+                        {"device", forecast.device()}});
+}
+
+void rank_found_primes(Client& client, const v1::RunBenchmarkRequest& request, Format format,
+                       const ReportFile& report) {
+  const bool has_work = request.has_job() || request.primes_size() > 0;
+  const BenchResults results = has_work ? measure(client, request) : BenchResults();
+  report.write(results.report);
+  if (format != Format::kTable) print_kernels(results, format);
+  print_ranking(results, format, Rankings::kByTheFirstOperation);
+}
+
+int search_with(const Arguments& arguments) {
+  if (arguments.text("hits", "false") != "false") arguments.forbid_together("bench", {"hits"});
+  arguments.forbid_together("bench", {"detach"});
+  arguments.forbid_together("detach", {"no-store", "dry-run"});
+  if (arguments.has("report") && !arguments.has("bench")) throw InputError("--report goes with --bench");
+  const ReportFile report(arguments);
+  const Format format = format_of(arguments);
+  v1::SearchRequest request;
+  *request.mutable_spec() = spec_from(arguments);
+  *request.mutable_execution() = execution_from(arguments);
+  *request.mutable_stop() = stop_from(arguments);
+
+  if (arguments.has("dry-run")) {
+    Client client(arguments);
+    print_forecast(client, request, tell_spec(client, request).stop(), format);
+    return 0;
+  }
+
+  const GracefulStop stop;
+  Client client(arguments, stop.token());
+  const bool detach = detaches(arguments, client);
+  const v1::ResolvedSpec resolved = tell_spec(client, request);
+  // A program gets one document: with --bench, that of the measurements.
+  const bool bench = arguments.has("bench");
+  Follower follower(client, bench && format != Format::kTable ? std::nullopt : std::optional(format));
+  // A job may hold more primes than the limit lets through.
+  const bool names_primes = arguments.has("no-store") || resolved.stop().has_limit();
+  if (bench && names_primes) follower.keep_primes();
+  v1::RunBenchmarkRequest found;
+  if (arguments.has("no-store")) {
+    follower.search_unstored(request);
+    found.set_no_store(true);
+  } else {
+    const v1::Submission submission = client.call(&v1::Search::Stub::SubmitJob, request);
+    announce(submission);
+    if (detach) {
+      write_value(format, {"job", submission.job().id()});
+      return 0;
+    }
+    follower.watch(submission.job(), resolved.stop());
+    if (!names_primes) found.set_job(submission.job().id());
+  }
+  if (names_primes) found.set_word(resolved.word());
+  for (const std::string& prime : follower.kept_primes()) found.add_primes(prime);
+  if (bench) rank_found_primes(client, found, format, report);
+  return 0;
+}
+
+int run_search(const Arguments& given) {
+  if (!given.has("spec")) return search_with(given);
+  Arguments arguments = given;
+  const SpecFile file(given.text("spec"), arguments);
+  try {
+    return search_with(arguments);
+  } catch (const InputError& error) {
+    throw InputError(file.with_line(error.what()));
+  }
+}
+
+std::string preset_lines() {
+  std::size_t width = 0;
+  for (const Preset& preset : presets()) width = std::max(width, std::string_view(preset.name).size());
+  std::string lines;
+  for (const Preset& preset : presets())
+    lines += fmt::format("  {:<{}}  {}\n", preset.name, width, preset.summary);
+  return lines;
+}
+
+}  // namespace
+
+Command search_command() {
+  Command command{
+      .name = "search",
+      .summary = "Find and prove primes of a given shape",
+      .options = {{"primes", "LIST", "odd primes whose exponents are free"},
+                  {"fixed", "EXPR", "an odd factor that m always has"},
+                  {"cofactor", "A..B", "one more odd factor, smooth or not"},
+                  {"s1", "LIST", "other primes, whose product stays below 2^N"},
+                  {"s1-bits", "N", "that N (64)"},
+                  {"exponent", "L=A..B", "bounds on the exponent of L in m; repeatable", true},
+                  {"squarefree", "", "no prime divides m twice"},
+                  {"m-bits", "A..B", "the bit length of m (as implied, or else 353..479)"},
+                  {"word", "W", "the word size in bits, 8 to 64 (32; 64 without such words)"},
+                  {"zero-words", "K",
+                   "at least K words of m are zero (1; 0 with --cofactor or --free-words)"},
+                  {"free-words", "N", "the lowest N words of m are 1, 0, ..., 0 (0)"},
+                  {"x", "A..B[,...]|any", "the values of x to try (with such words, the multiples of W)"},
+                  {"balance", "N|any", "x is within N of the bit length of m (with such words, 10)"},
+                  {"bits", "A..B", "the bit length of p, up to 8192"},
+                  {"residue", "R:N", "p is R modulo N; repeatable", true},
+                  {"sign", "-1|+1", "p = 2^x*m + sign (-1)"},
+                  {"order", "cofactor|size", "with --cofactor: the order of the results (cofactor)"},
+                  {"seed", "N", "for the engines lattice and sample (1)"},
+                  {"spare-bits", "N", "at least N bits of p's top word are unused (0)"},
+                  {"preset", "NAME", "built-in settings, listed below; flags override them"},
+                  {"spec", "FILE", "settings from a TOML file; flags override them"},
+                  {"hits", "", "print the hits, and test no primality"},
+                  {"dry-run", "", "print the size, yield and time; search nothing"},
+                  {"no-store", "", "use no database"},
+                  {"bench", "", "then measure the primes found, and rank them"},
+                  {"report", "FILE.html", "with --bench: also write a page with charts"}},
+      .notes = R"(p = 2^x*m + sign, with m = fixed * (product over --primes) * (product over --s1) * cofactor.
+A LIST is 3,5,7, or 3..19 for the primes in that range, or a mix.
+Ctrl-C keeps the progress, and the same command goes on from there.
+
+Presets:
+)" + preset_lines() +
+               R"(
+Examples:
+  zeroword search --primes 3..19 --bench
+  zeroword search --primes 3..13 --fixed '17^3*29^3*37^2*43' --x 384
+  zeroword search --primes 3..13 --word 16 --m-bits 100..160 --hits --format csv
+  zeroword search --primes 3..73 --word 64 --free-words 1 --x 384 --bits 758..766 --limit 3
+  zeroword search --cofactor 1..4095 --x 240..260 --limit 10
+  zeroword search --preset paper --dry-run)",
+      .run = run_search};
+  for (const Option& option : execution_options()) command.options.push_back(option);
+  return command;
+}
+
+}  // namespace zeroword::cli

@@ -1,0 +1,53 @@
+// Follows a search to its end, for `search`, `jobs watch` and `jobs resume`: progress, results, summary.
+#pragma once
+
+#include <optional>
+
+#include "cli/client.hpp"
+#include "cli/output/progress.hpp"
+#include "cli/output/table.hpp"
+#include "zeroword/v1/search.grpc.pb.h"
+
+namespace zeroword::cli {
+
+// --limit, --time, --engine, --device, --threads and --detach.
+std::vector<Option> execution_options();
+v1::Execution execution_from(const Arguments& arguments);
+v1::Stop stop_from(const Arguments& arguments);
+// Whether --detach is given. Throws InputError where there is no server to leave the job with.
+bool detaches(const Arguments& arguments, const Client& client);
+
+// Tells whether the job is new, resumed or finished, and what runs it.
+void announce(const v1::Submission& submission);
+
+class Follower {
+ public:
+  // Without a format the results are not printed.
+  Follower(Client& client, std::optional<Format> format) : client_(client), format_(format) {}
+
+  // Each throws Error unless the search finishes or stops, and says how to go on after Ctrl-C.
+  // `stop` is that of the request which started the job here; there is none for a mere onlooker.
+  void watch(const v1::Job& job, const std::optional<v1::Stop>& stop);
+  void search_unstored(const v1::SearchRequest& request);
+
+  // From here on, kept_primes() gains each result.
+  void keep_primes() { keep_primes_ = true; }
+  const std::vector<std::string>& kept_primes() const { return kept_primes_; }
+
+ private:
+  void take(const v1::SearchEvent& event);
+  Table& table();
+  void conclude();
+  std::string hint(const std::string& verb) const;
+
+  Client& client_;
+  std::optional<Format> format_;
+  std::optional<Table> table_;
+  Progress progress_;
+  v1::Job job_;
+  std::uint64_t results_ = 0;
+  bool keep_primes_ = false;
+  std::vector<std::string> kept_primes_;
+};
+
+}  // namespace zeroword::cli

@@ -1,0 +1,135 @@
+#include "cli/output/cell.hpp"
+
+#include <fmt/core.h>
+
+#include <charconv>
+#include <cmath>
+#include <cstdint>
+
+#include "cli/output/terminal.hpp"
+
+namespace zeroword::cli {
+namespace {
+
+// RFC 4180, and an apostrophe before whatever a spreadsheet would run as a formula.
+std::string csv_text(std::string text) {
+  if (text.find_first_of("=+-@\t\r") == 0) text.insert(0, "'");
+  if (text.find_first_of(",\"\r\n") == std::string::npos) return text;
+  std::string quoted = "\"";
+  for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
+  return quoted + '"';
+}
+
+std::string json_text(std::string_view text) {
+  std::string quoted = "\"";
+  for (const char c : text) {
+    if (static_cast<unsigned char>(c) < ' ') {
+      quoted += fmt::format("\\u{:04x}", static_cast<int>(c));
+      continue;
+    }
+    if (c == '"' || c == '\\') quoted += '\\';
+    quoted += c;
+  }
+  return quoted + '"';
+}
+
+std::string latex_character(char c) {
+  if (std::string_view("#$%&_{}").find(c) != std::string_view::npos) return {'\\', c};
+  switch (c) {
+    case '\\':
+      return "\\textbackslash{}";
+    case '^':
+      return "\\textasciicircum{}";
+    case '~':
+      return "\\textasciitilde{}";
+    case '<':
+      return "\\textless{}";
+    case '>':
+      return "\\textgreater{}";
+    case '|':
+      return "\\textbar{}";
+    case '[':  // at the start of a row, these two would belong to the \\ before them
+    case '*':
+      return {'{', c, '}'};
+    default:
+      return {c};
+  }
+}
+
+std::string latex_text(std::string_view text) {
+  std::string escaped;
+  for (const char c : printable(text)) escaped += latex_character(c);
+  return escaped;
+}
+
+std::string latex_formula(std::string_view text) {
+  if (text.find_first_not_of("0123456789^*+-") != std::string_view::npos) return latex_text(text);
+  std::string formula = "$";
+  bool in_exponent = false;
+  for (const char c : text) {
+    if (in_exponent && (c < '0' || c > '9')) {
+      formula += '}';
+      in_exponent = false;
+    }
+    in_exponent |= c == '^';
+    formula += c == '^' ? "^{" : c == '*' ? " \\cdot " : std::string(1, c);
+  }
+  return formula + (in_exponent ? "}$" : "$");
+}
+
+}  // namespace
+
+Cell::Cell(double number, int decimals) {
+  if (!std::isfinite(number)) return;
+  kind_ = Kind::kNumber;
+  text_ = std::abs(number) >= 1e5 && std::abs(number) < 1e15 ? fmt::format("{:.0f}", number)
+                                                             : fmt::format("{:.6g}", number);
+  rounded_ = fmt::format("{:.{}f}", number, decimals);
+}
+
+Cell Cell::formula(std::string text) {
+  if (text.empty()) return {};
+  Cell cell(std::move(text));
+  cell.kind_ = Kind::kFormula;
+  return cell;
+}
+
+Cell Cell::usually_small(const std::string& hex) {
+  if (!hex.starts_with("0x")) return optional(hex);
+  std::uint64_t value = 0;
+  const auto parsed = std::from_chars(hex.data() + 2, hex.data() + hex.size(), value, 16);
+  return parsed.ec == std::errc() && value >> 53 == 0 ? Cell(value) : Cell(hex);
+}
+
+std::string Cell::joined(std::string (Cell::*form)() const, std::string_view separator) const {
+  std::string text;
+  for (const Cell& item : items_) {
+    if (&item != items_.data()) text += separator;
+    text += (item.*form)();
+  }
+  return text;
+}
+
+std::string Cell::plain() const {
+  if (kind_ == Kind::kNone) return "-";
+  if (kind_ == Kind::kTruth) return text_ == "true" ? "yes" : "no";
+  if (kind_ == Kind::kList) return items_.empty() ? "-" : joined(&Cell::plain, " ");
+  return printable(rounded_.empty() ? text_ : rounded_);
+}
+
+std::string Cell::csv() const {
+  if (kind_ == Kind::kList) return csv_text(joined(&Cell::plain, " "));
+  return kind_ == Kind::kNumber ? text_ : csv_text(text_);
+}
+
+std::string Cell::json() const {
+  if (kind_ == Kind::kNone) return "null";
+  if (kind_ == Kind::kList) return '[' + joined(&Cell::json, ", ") + ']';
+  return kind_ == Kind::kNumber || kind_ == Kind::kTruth ? text_ : json_text(text_);
+}
+
+std::string Cell::latex() const {
+  return kind_ == Kind::kFormula ? latex_formula(text_) : latex_text(plain());
+}
+
+}  // namespace zeroword::cli

@@ -1,0 +1,55 @@
+// One value of a result, and how each output format writes it.
+#pragma once
+
+#include <concepts>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace zeroword::cli {
+
+class Cell {
+ public:
+  Cell() = default;  // no value: null in JSON
+  Cell(std::string text) : kind_(Kind::kText), text_(std::move(text)) {}
+  Cell(const char* text) : Cell(std::string(text)) {}
+  Cell(bool truth) : kind_(Kind::kTruth), text_(truth ? "true" : "false") {}
+  template <std::integral T>
+  Cell(T number) : kind_(Kind::kNumber), text_(std::to_string(number)) {}
+  // Six significant digits for programs, and `decimals` places for people.
+  Cell(double number, int decimals);
+
+  // Text, or no value where it is empty.
+  static Cell optional(const std::string& text) { return text.empty() ? Cell() : Cell(text); }
+  // "2^384*3^154*43-1", which LaTeX sets as mathematics.
+  static Cell formula(std::string text);
+  // "0x…" of a value that is nearly always small: a number below 2^53, and text from there on.
+  static Cell usually_small(const std::string& hex);
+  template <class Items>
+  static Cell list(const Items& items) {
+    Cell cell;
+    cell.kind_ = Kind::kList;
+    for (const auto& item : items) cell.items_.emplace_back(item);
+    return cell;
+  }
+
+  bool is_number() const { return kind_ == Kind::kNumber; }
+  bool is_list() const { return kind_ == Kind::kList; }
+  bool has_value() const { return kind_ != Kind::kNone; }
+
+  std::string plain() const;
+  std::string csv() const;
+  std::string json() const;
+  std::string latex() const;
+
+ private:
+  enum class Kind { kNone, kText, kFormula, kNumber, kTruth, kList };
+  std::string joined(std::string (Cell::*form)() const, std::string_view separator) const;
+
+  Kind kind_ = Kind::kNone;
+  std::string text_;
+  std::string rounded_;  // for people, where it differs from text_
+  std::vector<Cell> items_;
+};
+
+}  // namespace zeroword::cli

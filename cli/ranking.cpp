@@ -1,0 +1,125 @@
+#include "cli/ranking.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "cli/rows.hpp"
+
+namespace zeroword::cli {
+namespace {
+
+using PrimeAndOperation = std::pair<std::string, std::string>;
+
+Row kernel_row(const v1::RankedMeasurement& kernel, Format format) {
+  Row row = measurement_row(kernel.measurement());
+  row.push_back({"rank", is_for_people(format) ? Cell(rank_mark(kernel)) : Cell(kernel.rank())});
+  row.push_back({"tied", kernel.tied()});
+  if (format == Format::kTable) {
+    return select(row,
+                  {"rank", "target", "algorithm", "radix", "multiplications", "ns", "ns_low", "ns_high"});
+  }
+  if (format == Format::kLatex) {
+    return select(row, {"rank", "expression", "op", "target", "algorithm", "radix", "multiplications", "ns",
+                        "baseline_ns"});
+  }
+  return row;
+}
+
+void print_kernels_by_prime(const BenchResults& results) {
+  std::map<PrimeAndOperation, std::vector<const v1::RankedMeasurement*>> kernels;
+  for (const v1::RankedMeasurement& kernel : results.kernels) {
+    kernels[{kernel.measurement().p(), kernel.measurement().op()}].push_back(&kernel);
+  }
+  for (const MeasuredPrime& prime : results.report.primes) {
+    print(fmt::format("{}{}\n", &prime == results.report.primes.data() ? "" : "\n",
+                      printable(prime.expression)));
+    for (std::size_t i = 0; i < prime.rows.size(); ++i) {
+      const Measurement& row = prime.rows[i];
+      if (i > 0 && row.op == prime.rows[i - 1].op) continue;
+      print(fmt::format("\n{} on {}, in ns for one element; GMP takes {:.1f}\n", printable(row.op),
+                        printable(row.machine), row.baseline_ns));
+      Table table(Format::kTable, kernel_row({}, Format::kTable));
+      for (const auto* kernel : kernels[{prime.p.hex(), row.op}])
+        table.add(kernel_row(*kernel, Format::kTable));
+      table.finish();
+      const std::string verdict = row.op == "reduce" ? zero_word_verdict(prime) : "";
+      if (!verdict.empty()) print(printable(verdict) + "\n");
+    }
+  }
+}
+
+// `others` are the fastest times of further operations.
+Row ranking_row(const v1::RankedPrime& prime, bool by_simd32, bool has_generic, const Row& others) {
+  const v1::Measurement& ranked = by_simd32 ? prime.simd32() : prime.fastest();
+  Row row{{"rank", rank_mark(prime)}};
+  if (by_simd32) row.push_back({"simd32", {ranked.ns(), 1}});
+  if (!by_simd32) row.push_back({"fastest", {ranked.ns(), 1}});
+  row.push_back({"+-", {ranked.ns_high() - ranked.ns(), 2}});
+  row.push_back({"mults", ranked.multiplications()});
+  if (has_generic) row.push_back({"generic", prime.has_generic() ? Cell(prime.generic().ns(), 1) : Cell()});
+  if (by_simd32) row.push_back({"fastest", {prime.fastest().ns(), 1}});
+  row.push_back({"on", fmt::format("{}/{}", prime.fastest().target(), prime.fastest().radix())});
+  row.push_back({"GMP", {prime.fastest().baseline_ns(), 1}});
+  row.insert(row.end(), others.begin(), others.end());
+  row.push_back({"expression", prime.fastest().expression()});
+  return row;
+}
+
+void print_one_ranking(std::span<const v1::RankedPrime> primes, std::span<const v1::RankedPrime> beside,
+                       const Sink& sink) {
+  std::vector<std::string> other_ops;
+  std::map<PrimeAndOperation, double> times;
+  for (const v1::RankedPrime& other : beside) {
+    if (other_ops.empty() || other_ops.back() != other.fastest().op())
+      other_ops.push_back(other.fastest().op());
+    times[{other.fastest().p(), other.fastest().op()}] = other.fastest().ns();
+  }
+  const v1::Measurement& first = primes.front().fastest();
+  const bool is_reduce = first.op() == "reduce";
+  const bool by_simd32 = is_reduce && std::all_of(primes.begin(), primes.end(),
+                                                  [](const auto& prime) { return prime.has_simd32(); });
+  const auto row_of = [&](const v1::RankedPrime& prime) {
+    Row others;
+    for (const std::string& op : other_ops) {
+      const auto time = times.find({prime.fastest().p(), op});
+      others.push_back({op, time == times.end() ? Cell() : Cell(time->second, 1)});
+    }
+    return ranking_row(prime, by_simd32, is_reduce, others);
+  };
+  sink(fmt::format("\nRanking by {}: {} on {}, in ns for one element\n", by_simd32 ? "simd32" : "fastest",
+                   printable(first.op()), printable(first.machine())));
+  Table table(Format::kTable, row_of(primes.front()), sink);
+  for (const v1::RankedPrime& prime : primes) table.add(row_of(prime));
+  table.finish();
+  if (by_simd32) tell("simd32: the best SIMD kernel in radix 2^32, where a 32-bit zero word pays");
+  if (is_reduce) tell("generic: the reduction for any modulus, on the same target");
+  if (!other_ops.empty()) tell("After GMP: the fastest kernel of each other operation");
+}
+
+}  // namespace
+
+void print_kernels(const BenchResults& results, Format format) {
+  if (format == Format::kTable) return print_kernels_by_prime(results);
+  Table table(format, kernel_row({}, format));
+  for (const v1::RankedMeasurement& kernel : results.kernels) table.add(kernel_row(kernel, format));
+  table.finish();
+}
+
+void print_ranking(const BenchResults& results, Format format, Rankings rankings) {
+  if (results.ranking.empty()) return tell("There are no primes to measure.");
+  const Sink summary = [](std::string_view line) { tell(line.substr(0, line.size() - 1)); };
+  const Sink sink = format == Format::kTable ? Sink(print) : summary;
+  for (std::span<const v1::RankedPrime> rest = results.ranking; !rest.empty();) {
+    const std::string& op = rest.front().fastest().op();
+    const auto end =
+        std::find_if(rest.begin(), rest.end(), [&](const auto& p) { return p.fastest().op() != op; });
+    const auto beside_end = rankings == Rankings::kByTheFirstOperation ? rest.end() : end;
+    print_one_ranking({rest.begin(), end}, {end, beside_end}, sink);
+    rest = {beside_end, rest.end()};
+  }
+  tell("on: the target and radix of the fastest kernel;  =: a tie");
+}
+
+}  // namespace zeroword::cli

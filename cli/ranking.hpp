@@ -1,0 +1,16 @@
+// Prints the results of a benchmark.
+#pragma once
+
+#include "cli/measure.hpp"
+#include "cli/output/table.hpp"
+
+namespace zeroword::cli {
+
+// Every measurement: one document, or in the format `table` a table for each prime and operation.
+void print_kernels(const BenchResults& results, Format format);
+
+enum class Rankings { kForEachOperation, kByTheFirstOperation };
+// The primes, fastest first: a result in the format `table`, and beside any other a summary on stderr.
+void print_ranking(const BenchResults& results, Format format, Rankings rankings);
+
+}  // namespace zeroword::cli

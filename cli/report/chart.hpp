@@ -1,0 +1,30 @@
+// A scatter chart of times with their intervals, as inline SVG. Positions are percentages, so the chart takes
+// any width while its text keeps its size.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace zeroword::cli {
+
+struct ChartPoint {
+  double x = 0;
+  double ns = 0;
+  double ns_low = 0;
+  double ns_high = 0;
+  std::string style;  // a class of style.css
+  std::string tip;    // plain text
+  std::size_t prime = 0;
+  bool is_fixed = false;  // never moved aside
+};
+
+struct Chart {
+  std::string title;  // plain text, like the next
+  std::string x_title;
+  std::vector<ChartPoint> points;  // at least one; the last are drawn on top
+  std::vector<ChartPoint> steps;   // from left to right, joined by a staircase
+};
+
+std::string chart_html(const Chart& chart);
+
+}  // namespace zeroword::cli

@@ -1,0 +1,12 @@
+// One prime on the page: its times, its limbs with the zero ones marked, and every kernel.
+#pragma once
+
+#include "cli/report/findings.hpp"
+
+namespace zeroword::cli {
+
+// Links reach it as #prime-N, where N is index + 1.
+std::string prime_card(const MeasuredPrime& prime, std::size_t index, std::span<const Measure> measures,
+                       bool shows_kernels);
+
+}  // namespace zeroword::cli

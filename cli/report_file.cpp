@@ -1,0 +1,41 @@
+#include "cli/report_file.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+
+#include "cli/output/terminal.hpp"
+#include "host/base/errors.hpp"
+
+namespace zeroword::cli {
+namespace {
+
+std::string report_failure(const std::string& path, int cause) {
+  return fmt::format("--report: cannot write {}: {}", path, std::strerror(cause));
+}
+
+}  // namespace
+
+ReportFile::ReportFile(const Arguments& arguments) {
+  if (!arguments.has("report")) return;
+  const std::filesystem::path path = path_.emplace(arguments.text("report"));
+  if (path.empty()) throw InputError("--report needs the name of a file");
+  std::error_code error;
+  if (std::filesystem::is_directory(path, error)) throw InputError(report_failure(path, EISDIR));
+  const std::filesystem::path needed = std::filesystem::exists(path, error) ? path : path.parent_path() / ".";
+  if (access(needed.c_str(), W_OK) != 0) throw InputError(report_failure(path, errno));
+}
+
+void ReportFile::write(const Report& report) const {
+  if (!path_) return;
+  const std::string page = report_html(report);
+  std::ofstream file(*path_, std::ios::binary);
+  if (!(file << page).flush()) throw Error(report_failure(*path_, errno));
+  tell("The report is in " + printable(*path_));
+}
+
+}  // namespace zeroword::cli

@@ -1,0 +1,24 @@
+// The file that --report names.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "cli/options.hpp"
+#include "cli/report/report.hpp"
+
+namespace zeroword::cli {
+
+class ReportFile {
+ public:
+  // Throws InputError, before any work is done, where the file cannot be written. Leaves it as it is.
+  explicit ReportFile(const Arguments& arguments);
+
+  // Does nothing without --report.
+  void write(const Report& report) const;
+
+ private:
+  std::optional<std::string> path_;
+};
+
+}  // namespace zeroword::cli

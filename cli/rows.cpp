@@ -1,0 +1,107 @@
+#include "cli/rows.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+
+#include "host/bench/measurement.hpp"
+
+namespace zeroword::cli {
+
+Row hit_row(const v1::Hit& hit, Format format) {
+  const Row row{{"m", hit.m()},
+                {"factors", Cell::formula(hit.factors())},
+                {"m_bits", hit.m_bits()},
+                {"zero_words", Cell::list(hit.zero_words())}};
+  return is_for_people(format) ? select(row, {"m_bits", "zero_words", "factors"}) : row;
+}
+
+Row prime_row(const v1::Prime& prime, Format format, const std::vector<std::string>& also) {
+  const auto wanted = [&](const char* name) {
+    return std::find(also.begin(), also.end(), name) != also.end();
+  };
+  Row row{{"expression", Cell::formula(prime.expression())},
+          {"bits", prime.bits()},
+          {"x", prime.x()},
+          {"m_bits", prime.m_bits()},
+          {"zero_words", Cell::list(prime.zero_words())},
+          {"spare_bits", prime.spare_bits()},
+          {"smoothness", Cell::usually_small(prime.smoothness())},
+          {"cost", Cell::usually_small(prime.cost())},
+          {"proof", prime.proof()},
+          {"factors", Cell::formula(prime.factors())},
+          {"p", prime.p()},
+          {"m", prime.m()},
+          {"sign", prime.sign()},
+          {"word", prime.word()},
+          {"name", Cell::optional(prime.name())},
+          {"scheme", Cell::optional(prime.scheme())},
+          {"source", Cell::optional(prime.source())}};
+  if (wanted("ns")) row.push_back({"ns", prime.has_ns() ? Cell(prime.ns(), 1) : Cell()});
+  if (!is_for_people(format)) return row;
+
+  // As a comment, so that the cell still reads as the prime, and few names cost no column.
+  if (format == Format::kTable && !prime.name().empty() && !wanted("name")) {
+    row.front().value = prime.expression() + "  # " + prime.name();
+  }
+  std::vector<std::string> names{"bits", "x", "zero_words"};
+  for (const char* name :
+       {"m_bits", "spare_bits", "smoothness", "cost", "proof", "ns", "sign", "word", "name", "scheme"}) {
+    if (wanted(name)) names.emplace_back(name);
+  }
+  names.emplace_back("expression");
+  return select(row, names);
+}
+
+Row measurement_row(const v1::Measurement& measurement) {
+  return {{"expression", Cell::formula(measurement.expression())},
+          {"op", measurement.op()},
+          {"target", measurement.target()},
+          {"algorithm", measurement.algorithm()},
+          {"ns", {measurement.ns(), 1}},
+          {"ns_low", {measurement.ns_low(), 1}},
+          {"ns_high", {measurement.ns_high(), 1}},
+          {"baseline_ns", {measurement.baseline_ns(), 1}},
+          {"radix", measurement.radix()},
+          {"multiplications",
+           measurement.algorithm() == kLibraryAlgorithm ? Cell() : Cell(measurement.multiplications())},
+          {"machine", measurement.machine()},
+          {"estimated", measurement.estimated()}};
+}
+
+Row job_row(const v1::Job& job) {
+  return {{"job", job.id()},
+          {"state", state_text(job)},
+          {"percent", job.endless() ? Cell() : Cell(std::floor(fraction_done(job) * 1000) / 10, 1)},
+          {"exhaustive", !job.endless()},
+          {"candidates", job.endless() ? Cell() : Cell(job.candidates())},
+          {"candidates_are_exact", job.candidates_are_exact()},
+          {"candidates_done", job.candidates_done()},
+          {"hits", job.hits()},
+          {"primes", job.primes()},
+          {"expected_results", job.has_expected_results() ? Cell(job.expected_results(), 2) : Cell()},
+          {"limit", job.has_limit() ? Cell(job.limit()) : Cell()},
+          {"seconds", {job.seconds(), 1}},
+          {"rate", {job.rate(), 0}},
+          {"seconds_left", job.has_seconds_left() ? Cell(job.seconds_left(), 0) : Cell()},
+          {"engine", Cell::optional(job.engine())},
+          {"device", Cell::optional(job.device())},
+          {"error", Cell::optional(job.error())},
+          {"created_at", Cell::optional(job.created_at())},
+          {"finished_at", Cell::optional(job.finished_at())},
+          {"spec", job.spec()}};
+}
+
+std::string state_text(const v1::Job& job) {
+  std::string name = v1::Job::State_Name(job.state());
+  for (char& c : name) c = static_cast<char>(std::tolower(c));
+  return name;
+}
+
+double fraction_done(const v1::Job& job) {
+  if (job.state() == v1::Job::FINISHED) return 1;
+  if (job.candidates() == 0) return 0;
+  return static_cast<double>(job.candidates_done()) / static_cast<double>(job.candidates());
+}
+
+}  // namespace zeroword::cli

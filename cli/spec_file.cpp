@@ -1,0 +1,127 @@
+#include "cli/spec_file.hpp"
+
+#include <fmt/core.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <set>
+
+#include "cli/input.hpp"
+#include "cli/output/terminal.hpp"
+#include "host/base/errors.hpp"
+#include "host/number/text.hpp"
+#include "host/search/spec_text.hpp"
+
+namespace zeroword::cli {
+namespace {
+
+constexpr std::size_t kLargestSpecFile = 1 << 20;
+
+bool is_among(const std::string& key, std::initializer_list<const char*> names) {
+  return std::find(names.begin(), names.end(), key) != names.end();
+}
+
+std::string spec_file_text(const std::string& path) {
+  Input input(path);
+  std::string bytes;
+  for (std::string_view part = input.read({}); !part.empty(); part = input.read({})) {
+    bytes += part;
+    if (bytes.size() > kLargestSpecFile)
+      throw InputError("--spec: the file is larger than the limit of 1 MiB");
+  }
+  return plain_text(bytes);
+}
+
+void require_known_key(const std::string& key) {
+  std::string keys;
+  for (const char* name : kSpecFlagNames) {
+    if (key == name) return;
+    keys += fmt::format("{}, ", name);
+  }
+  if (is_among(key, {"device", "threads"})) return;
+  throw InputError(fmt::format("unknown key '{}'; the keys are {}device and threads", excerpt_of(key), keys));
+}
+
+std::string scalar_text(const std::string& key, const toml::node& node) {
+  if (const auto* text = node.as_string()) return std::string(trim_blanks(text->get()));
+  if (const auto* number = node.as_integer()) return std::to_string(number->get());
+  if (const auto* number = node.as_floating_point()) return fmt::format("{}", number->get());
+  throw InputError(fmt::format("{} takes a number or a string here", key));
+}
+
+std::string range_text(const std::string& key, const toml::node& node) {
+  const toml::array* ends = node.as_array();
+  if (ends == nullptr) return scalar_text(key, node);
+  if (ends->size() != 2) throw InputError(fmt::format(R"({} takes a range: "A..B", [A, B] or A)", key));
+  return scalar_text(key, *ends->get(0)) + ".." + scalar_text(key, *ends->get(1));
+}
+
+// The flag's value as a command line has it.
+std::string flag_text(const std::string& key, const toml::node& node) {
+  if (is_among(key, {"hits", "squarefree"})) {
+    if (!node.is_boolean()) throw InputError(key + " takes true or false, without quotes");
+    return node.as_boolean()->get() ? "true" : "false";
+  }
+  if (is_among(key, {"bits", "m-bits", "cofactor"})) return range_text(key, node);
+  std::string items;
+  if (key == "exponent" && node.is_table()) {
+    for (const auto& [prime, bound] : *node.as_table())
+      items += fmt::format(",{}={}", prime.str(), range_text(key, bound));
+  } else if (is_among(key, {"primes", "s1", "x", "exponent", "residue"}) && node.is_array()) {
+    for (const toml::node& item : *node.as_array()) items += "," + scalar_text(key, item);
+  } else {
+    return scalar_text(key, node);
+  }
+  if (items.empty()) throw InputError(key + " is empty; leave it out");
+  return items.substr(1);
+}
+
+}  // namespace
+
+SpecFile::SpecFile(const std::string& path, Arguments& arguments) : name_(printable(path)) {
+  const auto at_line = [&](std::size_t line, std::string_view cause) {
+    return InputError(fmt::format("{}, line {}: {}", name_, line, printable(std::string(cause))));
+  };
+  toml::table table;
+  try {
+    table = toml::parse(spec_file_text(path));
+  } catch (const toml::parse_error& error) {
+    throw at_line(error.source().begin.line,
+                  fmt::format(R"({} (this is TOML: text and ranges need quotes, as in primes = "3..19"))",
+                              error.description()));
+  }
+  std::set<std::string> keys;
+  for (const auto& [written, node] : table) {
+    std::string key(written.str());
+    std::replace(key.begin(), key.end(), '_', '-');
+    std::size_t line = written.source().begin.line;
+    try {
+      require_known_key(key);
+      if (!keys.insert(key).second) throw InputError(key + " is given twice");
+      // Each bound in a table of exponents has a line of its own.
+      if (key == "exponent" && node.is_table()) {
+        for (const auto& [prime, bound] : *node.as_table()) {
+          line = prime.source().begin.line;
+          parse_exponent_bounds(fmt::format("{}={}", prime.str(), range_text(key, bound)));
+        }
+        line = written.source().begin.line;
+      }
+      if (arguments.flags.emplace(key, flag_text(key, node)).second) lines_[key] = line;
+    } catch (const InputError& error) {
+      throw at_line(line, error.what());
+    }
+  }
+}
+
+std::string SpecFile::with_line(const std::string& message) const {
+  for (std::size_t at = message.find("--"); at != std::string::npos; at = message.find("--", at + 2)) {
+    const std::size_t end = message.find_first_not_of("abcdefghijklmnopqrstuvwxyz1-", at);
+    const auto found = lines_.find(message.substr(0, end).substr(at + 2));
+    if (found == lines_.end()) continue;
+    if (at == 0) return fmt::format("{}, line {}: {}", name_, found->second, message);
+    return fmt::format("{} ({} is set in {}, line {})", message, found->first, name_, found->second);
+  }
+  return message;
+}
+
+}  // namespace zeroword::cli
