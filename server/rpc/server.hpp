@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "db/database.hpp"
+#include "host/calc/backend.hpp"
 #include "host/search/device.hpp"
 #include "server/rpc/address.hpp"
 
@@ -18,6 +19,7 @@ struct ServerOptions {
   DatabaseAddress database;  // untouched until a call needs it
   Accelerators accelerators;
   std::optional<Address> listen;  // port 0 picks a free one
+  calc::Accelerator arithmetic;
 };
 
 class Server {
