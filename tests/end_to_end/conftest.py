@@ -1,5 +1,5 @@
 import pytest
-from harness import DENSE, fresh_zeroword
+from harness import DENSE, fresh_zeroword, generate_stubs
 
 
 @pytest.fixture
@@ -21,3 +21,9 @@ def catalogue():
 def server(catalogue):
     """The address of a service on that catalogue."""
     return catalogue.serve()[1]
+
+
+@pytest.fixture(scope="session")
+def stubs(tmp_path_factory):
+    """The generated modules, as in stubs.search_pb2 and stubs.search_pb2_grpc; they lie in stubs.folder."""
+    return generate_stubs(tmp_path_factory.mktemp("stubs"))

@@ -1,13 +1,16 @@
 """Runs the real binary, each time against a data directory of the tests' own."""
 
+import importlib
 import json
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -30,6 +33,21 @@ def shared_file(name):
     if not (SHARED / name).exists():
         pytest.skip(f"the reference file {name} is absent")
     return SHARED / name
+
+
+def generate_stubs(folder):
+    """Writes the Python stubs of proto/ to `folder`, makes zeroword.v1 importable, and gives its modules."""
+    # The tests fork only to run a program, which gRPC's handlers would slow and make noisy.
+    os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
+    protos = sorted((ROOT / "proto").glob("zeroword/v1/*.proto"))
+    outputs = [f"--{kind}_out={folder}" for kind in ("python", "pyi", "grpc_python")]
+    subprocess.check_call(
+        [sys.executable, "-m", "grpc_tools.protoc", f"-I{ROOT / 'proto'}", *outputs, *protos]
+    )
+    sys.path.insert(0, str(folder))
+    names = [proto.stem + ending for proto in protos for ending in ("_pb2", "_pb2_grpc")]
+    modules = {name: importlib.import_module(f"zeroword.v1.{name}") for name in names}
+    return SimpleNamespace(folder=folder, **modules)
 
 
 def eventually(condition):
