@@ -11,6 +11,8 @@ function(zeroword_test name)
   add_executable(${name}_test ${arg_SOURCES})
   target_link_libraries(${name}_test PRIVATE ${arg_DEPENDS} zeroword_test_support zeroword_settings
                                              GTest::gtest_main)
+  # support.cpp registers an environment, which a test that calls none of its functions needs too.
+  target_link_options(${name}_test PRIVATE LINKER:--undefined=zeroword_own_machine_lock)
   # The tests' own code is never the hot path, and GoogleTest's macros are slow to optimise.
   target_compile_options(${name}_test PRIVATE -O0)
   gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600)

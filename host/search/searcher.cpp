@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "host/base/cores.hpp"
 #include "host/base/errors.hpp"
-#include "host/search/cpu/cpu_device.hpp"
 
 namespace zeroword {
 

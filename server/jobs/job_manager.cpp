@@ -1,5 +1,8 @@
 #include "server/jobs/job_manager.hpp"
 
+#include <fmt/core.h>
+
+#include <atomic>
 #include <limits>
 #include <map>
 
@@ -48,12 +51,29 @@ struct JobManager::State {
   Store& store;
   const Accelerators accelerators;
   const JobTiming timing;
+  const JobLimits limits;
   std::stop_source closing;
   std::mutex starting;  // held while a job is looked up and started, so that it starts once
 
   std::mutex mutex;  // over `runs`
   // A failed run stays until its job is started again: a broken database cannot hold the reason.
   std::map<JobId, std::shared_ptr<JobRun>> runs;
+  std::atomic<int> admitted = 0;  // the searches that are not in `runs`: unstored, or about to start
+
+  // Counts as a search for as long as it is kept.
+  auto admit() {
+    const std::scoped_lock lock(mutex);
+    const auto running =
+        std::ranges::count_if(runs, [](const auto& entry) { return !entry.second->ended(); });
+    if (running + admitted >= limits.most_jobs) {
+      throw TooManyJobs(
+          fmt::format("the server is at its limit of {} searches at once; wait for one to end, or cancel one",
+                      limits.most_jobs));
+    }
+    const auto leave = [](std::atomic<int>* count) { --*count; };
+    ++admitted;
+    return std::unique_ptr<std::atomic<int>, decltype(leave)>(&admitted, leave);
+  }
 
   std::shared_ptr<JobRun> run_of(JobId id) {
     const std::scoped_lock lock(mutex);
@@ -69,7 +89,7 @@ struct JobManager::State {
                    const StopRule& rule) {
     refuse_if_closing();
     store.set_limit(id, rule.limit);
-    std::vector<std::string> notes = searcher->notes();
+    std::vector<std::string> notes = notes_at_start(*searcher);
     const auto run = std::make_shared<JobRun>(store, id, plan, std::move(searcher), timing, rule);
     const std::scoped_lock lock(mutex);
     std::erase_if(runs, [](const auto& entry) {
@@ -80,12 +100,15 @@ struct JobManager::State {
   }
 
   Submission start_new(const Spec& spec, const Execution& execution, const StopRule& rule) {
+    auto admission = admit();
     const Plan plan = Plan::make(spec);
     auto searcher = std::make_unique<Searcher>(plan, execution, accelerators);
     const JobId id = store.create_job(new_job(plan));
     // Another process may have created the job in the meantime, with a plan of its own.
-    if (store.plan_of(id) != plan.text()) return go_on(store.job(id), execution, rule);
-    return start(id, JobOrigin::started, plan, std::move(searcher), rule);
+    if (store.plan_of(id) == plan.text())
+      return start(id, JobOrigin::started, plan, std::move(searcher), rule);
+    admission.reset();
+    return go_on(store.job(id), execution, rule);
   }
 
   Submission go_on(const JobRecord& job, const Execution& execution, const StopRule& rule) {
@@ -102,6 +125,7 @@ struct JobManager::State {
       run->stop_and_wait();
       return go_on(store.job(job.id), execution, rule);
     }
+    const auto admission = admit();
     const Plan plan = Plan::load(Spec::from_canonical(job.spec), store.plan_of(job.id));
     return start(job.id, running ? JobOrigin::joined : JobOrigin::resumed, plan,
                  std::make_unique<Searcher>(plan, execution, accelerators), rule);
@@ -181,8 +205,8 @@ struct JobManager::State {
   }
 };
 
-JobManager::JobManager(Store& store, Accelerators accelerators, JobTiming timing)
-    : state_(new State{store, std::move(accelerators), timing}) {}
+JobManager::JobManager(Store& store, Accelerators accelerators, JobTiming timing, JobLimits limits)
+    : state_(new State{store, std::move(accelerators), timing, limits}) {}
 
 JobManager::~JobManager() { shutdown(); }
 
@@ -220,6 +244,7 @@ JobRecord JobManager::stream(const Spec& spec, const Execution& execution, const
                              const std::stop_token& stop, const StopRule& rule) {
   state_->refuse_if_closing();
   const EitherStop either(stop, state_->closing.get_token());
+  const auto admission = state_->admit();
   const Plan plan = Plan::make(spec);
   const Searcher searcher(plan, execution, state_->accelerators);
   return search_unstored(plan, searcher, rule, watcher, state_->timing.heartbeat, either.token());

@@ -8,6 +8,7 @@
 #include "db/store.hpp"
 #include "host/search/searcher.hpp"
 #include "server/jobs/goal.hpp"
+#include "server/jobs/job_limits.hpp"
 #include "server/jobs/watcher.hpp"
 
 namespace zeroword {
@@ -18,10 +19,11 @@ struct JobTiming {
   std::chrono::milliseconds patience{20'000};  // with a database that has gone away, before a job fails
 };
 
+// Searches share the cores equally. A call that would start one beyond the limit throws TooManyJobs.
 // Thread-safe. Store::job and Store::jobs get and list the jobs; an unknown one is a NotFoundError.
 class JobManager {
  public:
-  JobManager(Store& store, Accelerators accelerators, JobTiming timing = {});
+  JobManager(Store& store, Accelerators accelerators, JobTiming timing = {}, JobLimits limits = {});
   ~JobManager();  // calls shutdown()
 
   // Starts, resumes or joins the job of this spec, unless it is finished or has met the limit, and returns at

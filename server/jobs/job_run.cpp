@@ -78,10 +78,11 @@ void JobRun::guarded(const std::function<void()>& action) {
 }
 
 void JobRun::coordinate() {
+  CoreBudget::Share share(CoreBudget::of_process(), searcher_->workers(), searcher_->on_cpu());
   std::vector<std::jthread> workers;
   guarded([&] {
-    for (int i = 0; i < searcher_->workers(); ++i)
-      workers.emplace_back([this] { guarded([this] { work(); }); });
+    for (int i = 0; i < share.threads(); ++i)
+      workers.emplace_back([this, &share] { guarded([&] { work(share); }); });
     follow_database();
   });
   request_stop();
@@ -133,24 +134,26 @@ void JobRun::conclude() {
   end_.notify_all();
 }
 
-void JobRun::work() {
+void JobRun::work(CoreBudget::Share& share) {
   const std::stop_token stop = stop_.get_token();
-  Pacer pacer(plan_, searcher_->workers());
+  Pacer pacer(plan_, share.threads());
+  CoreBudget::Turn turn(share);
   while (!stop.stop_requested()) {
-    const Remaining left = remaining();
+    turn.next(stop);
+    const Remaining left = share.paced(remaining());
     const std::optional<Lease> lease = with_retries(timing_.patience, stop, [&] {
       return session_->claim([&](ShardRange available) { return pacer.next(available, left); });
     });
     if (!lease) {
-      await_turn();
+      turn.end();
+      await_range();
       continue;
     }
     wake_one_idler();
 
-    const auto start = std::chrono::steady_clock::now();
+    const Stopwatch watch;
     const std::vector<Hit> hits = searcher_->search(lease->range, stop);
-    pacer.record(lease->range,
-                 std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+    pacer.record(lease->range, watch.seconds());
 
     const CommitOutcome outcome = with_retries(timing_.patience, stop, [&] {
       return session_->commit(*lease, plan_.candidates_in(lease->range), hits);
@@ -166,7 +169,7 @@ void JobRun::work() {
 
 // Every range that is left is someone else's, but its owner may die. One idle worker looks each heartbeat,
 // and wakes the next if it finds a range.
-void JobRun::await_turn() {
+void JobRun::await_range() {
   std::unique_lock lock(mutex_);
   turn_given_.wait(lock, stop_.get_token(), [&] { return turn_; });
   turn_ = false;

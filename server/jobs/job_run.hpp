@@ -1,7 +1,7 @@
 // This process's work on one stored job.
 //
-// Each worker leases a range, searches it and commits it. One more thread keeps the leases alive, and learns
-// from the database what other processes did: progress, a cancellation, the last commit.
+// Each worker waits for a core, leases a range, searches it and commits it. One more thread keeps the leases
+// alive, and learns from the database what other processes did: progress, a cancellation, the last commit.
 #pragma once
 
 #include <condition_variable>
@@ -11,6 +11,7 @@
 #include <thread>
 
 #include "db/job_session.hpp"
+#include "server/jobs/core_budget.hpp"
 #include "server/jobs/job_manager.hpp"
 
 namespace zeroword {
@@ -41,9 +42,9 @@ class JobRun {
   void coordinate();
   void follow_database();
   void conclude();
-  void work();
+  void work(CoreBudget::Share& share);
   Remaining remaining() const;
-  void await_turn();
+  void await_range();
   void wake_one_idler();
   void guarded(const std::function<void()>& action);
 

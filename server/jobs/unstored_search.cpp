@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "host/base/errors.hpp"
+#include "server/jobs/core_budget.hpp"
 #include "server/jobs/result_stream.hpp"
 
 namespace zeroword {
@@ -33,14 +34,14 @@ class UnstoredSearch {
   }
 
   JobRecord run(std::chrono::milliseconds heartbeat, const std::stop_token& stop) {
-    if (watcher_.on_start) watcher_.on_start({job_, JobOrigin::started, searcher_.notes()});
+    if (watcher_.on_start) watcher_.on_start({job_, JobOrigin::started, notes_at_start(searcher_)});
     if (watcher_.on_progress) watcher_.on_progress(job_);
     std::vector<std::jthread> workers;
     // Destroyed before the workers are joined, so that an exception stops them all at once.
     const std::unique_ptr<std::stop_source, void (*)(std::stop_source*)> stopper(
         &abandoned_, [](std::stop_source* source) { source->request_stop(); });
-    workers.reserve(searcher_.workers());
-    for (int i = 0; i < searcher_.workers(); ++i) workers.emplace_back([this] { work(); });
+    workers.reserve(share_.threads());
+    for (int i = 0; i < share_.threads(); ++i) workers.emplace_back([this] { work(); });
 
     const double pause = std::chrono::duration<double>(heartbeat).count();
     for (double due = pause; job_.state == JobState::running;) {
@@ -99,12 +100,16 @@ class UnstoredSearch {
 
   void work() {
     try {
-      Pacer pacer(plan_, searcher_.workers());
-      for (ShardRange range = claim(pacer); !range.empty(); range = claim(pacer)) {
+      Pacer pacer(plan_, share_.threads());
+      CoreBudget::Turn turn(share_);
+      for (;;) {
+        turn.next(abandoned_.get_token());
+        const ShardRange range = claim(pacer);
+        if (range.empty()) return;
         const Stopwatch watch;
         std::vector<Hit> hits = searcher_.search(range, abandoned_.get_token());
         pacer.record(range, watch.seconds());
-        deliver({range, std::move(hits)});
+        deliver({range, std::move(hits)}, turn);
       }
     } catch (...) {
       const std::scoped_lock lock(mutex_);
@@ -116,13 +121,14 @@ class UnstoredSearch {
   ShardRange claim(const Pacer& pacer) {
     const std::scoped_lock lock(mutex_);
     if (unclaimed_.empty() || abandoned_.stop_requested()) return {};
-    const ShardRange range = pacer.next(unclaimed_, goal_.remaining(settled_));
+    const ShardRange range = pacer.next(unclaimed_, share_.paced(goal_.remaining(settled_)));
     unclaimed_.first = range.end;
     return range;
   }
 
-  void deliver(Found found) {
+  void deliver(Found found, CoreBudget::Turn& turn) {
     std::unique_lock lock(mutex_);
+    if (waiting_.size() >= most_waiting) turn.end();  // a slow watcher holds up nobody else
     room_.wait(lock, abandoned_.get_token(), [&] { return waiting_.size() < most_waiting; });
     waiting_.push_back(std::move(found));
     news_.notify_one();
@@ -134,6 +140,7 @@ class UnstoredSearch {
   const double results_per_candidate_ = results_per_candidate(plan_);
   const Stopwatch watch_;
   const Goal goal_;
+  CoreBudget::Share share_{CoreBudget::of_process(), searcher_.workers(), searcher_.on_cpu()};
   std::stop_source abandoned_;
   std::atomic<std::uint64_t> settled_ = 0;
 

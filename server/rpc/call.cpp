@@ -30,6 +30,8 @@ grpc::Status answer(const Backend& backend, const std::function<void()>& work) {
   } catch (const Interrupted& error) {
     if (backend.stopping.stop_requested()) return status_of(grpc::UNAVAILABLE, "the server is stopping");
     return status_of(grpc::CANCELLED, error.what());
+  } catch (const TooManyJobs& error) {
+    return status_of(grpc::RESOURCE_EXHAUSTED, error.what());
   } catch (const std::bad_alloc&) {
     return status_of(grpc::RESOURCE_EXHAUSTED, "out of memory");
   } catch (const std::exception& error) {

@@ -1,10 +1,8 @@
 #include "host/search/cpu/cpu_device.hpp"
 
 #include <hwy/targets.h>
-#include <sched.h>
 
 #include <algorithm>
-#include <thread>
 
 #include "host/base/errors.hpp"
 
@@ -91,12 +89,6 @@ const std::vector<std::shared_ptr<const CpuDevice>>& cpu_devices() {
 std::shared_ptr<const CpuDevice> fastest_cpu_device() {
   return *std::find_if(cpu_devices().begin(), cpu_devices().end(),
                        [](const auto& device) { return device->available(); });
-}
-
-int usable_cores() {
-  cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
-  return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
 }
 
 }  // namespace zeroword

@@ -27,7 +27,4 @@ class CpuDevice : public Device {
 const std::vector<std::shared_ptr<const CpuDevice>>& cpu_devices();
 std::shared_ptr<const CpuDevice> fastest_cpu_device();
 
-// The cores that this process may run on.
-int usable_cores();
-
 }  // namespace zeroword
