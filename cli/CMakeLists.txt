@@ -24,3 +24,4 @@ target_link_libraries(zeroword PRIVATE tomlplusplus::tomlplusplus)
 # Neither is ever the hot path, and CLI11's and gRPC's templates are slow to optimise.
 target_compile_options(zeroword_options PRIVATE -O0)
 target_compile_options(zeroword PRIVATE $<$<CONFIG:Release>:-O1>)
+target_sources(zeroword PRIVATE commands/worker.cpp slurm.cpp)

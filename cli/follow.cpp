@@ -74,7 +74,7 @@ std::vector<Option> execution_options() {
           {"engine", "NAME", "auto, direct, sieve, lattice or sample"},
           {"device", "NAME", "auto, cpu or cuda[:N]"},
           {"threads", "N", "CPU threads (auto: every core)"},
-          {"detach", "", "with --server: print the job's id and return"}};
+          {"detach", "", "with --server or --slurm: print the job's id and return"}};
 }
 
 v1::Execution execution_from(const Arguments& arguments) {
@@ -133,7 +133,8 @@ void announce(const v1::Submission& submission) {
 std::string Follower::hint(const std::string& verb) const {
   const std::string limit =
       verb == "resume" && job_.has_limit() ? fmt::format(" --limit {}", job_.limit()) : "";
-  return client_.command_line(fmt::format("jobs {} {}{}", verb, job_.id(), limit));
+  return client_.command_line(
+      fmt::format("jobs {} {}{}{}", verb, job_.id(), limit, verb == "resume" && on_slurm_ ? " --slurm" : ""));
 }
 
 void Follower::watch(const v1::Job& job, const std::optional<v1::Stop>& stop) {
@@ -145,7 +146,7 @@ void Follower::watch(const v1::Job& job, const std::optional<v1::Stop>& stop) {
     client_.stream(&v1::Search::Stub::WatchJob, request, [&](const v1::SearchEvent& event) { take(event); });
   } catch (const Interrupted&) {
     progress_.clear();
-    if (stop && !client_.is_remote()) {
+    if (stop && !client_.is_remote() && !on_slurm_) {
       tell(fmt::format("Interrupted {}, and the progress is kept. Go on with the same command, or:\n  {}",
                        position_text(job_), hint("resume")));
       if (result_count(job_) > 0 && !job_.hits_only())
@@ -160,7 +161,7 @@ void Follower::watch(const v1::Job& job, const std::optional<v1::Stop>& stop) {
   }
   progress_.clear();
   if (job_.state() != v1::Job::FINISHED && job_.state() != v1::Job::STOPPED &&
-      job_.state() != v1::Job::RUNNING) {
+      job_.state() != v1::Job::RUNNING && job_.state() != v1::Job::QUEUED) {
     const std::string fate =
         job_.state() == v1::Job::FAILED ? "failed: " + job_.error() : "was " + state_text(job_);
     throw Error(fmt::format(
@@ -196,6 +197,8 @@ void Follower::take(const v1::SearchEvent& event) {
   if (event.has_progress()) {
     job_ = event.progress();
     if (job_.state() == v1::Job::RUNNING) progress_.show(search_status(job_));
+    if (job_.state() == v1::Job::QUEUED)
+      progress_.show({.details = {"queued on Slurm " + position_text(job_)}});
   }
   if (keep_primes_) {
     for (const v1::Prime& prime : event.primes().primes()) kept_primes_.push_back(prime.expression());
@@ -215,6 +218,8 @@ Table& Follower::table() {
 }
 
 void Follower::conclude() {
+  // Tasks see the limit a moment after their watcher does.
+  if (on_slurm_ && job_.state() == v1::Job::RUNNING) job_.set_state(v1::Job::STOPPED);
   if (format_) table().finish();
   tell(search_summary(job_));
   if (job_.has_limit() && results_ < result_count(job_))

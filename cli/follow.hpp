@@ -30,6 +30,9 @@ class Follower {
   void watch(const v1::Job& job, const std::optional<v1::Stop>& stop);
   void search_unstored(const v1::SearchRequest& request);
 
+  // The work is Slurm's, and so outlives this process.
+  void follow_array() { on_slurm_ = true; }
+
   // From here on, kept_primes() gains each result.
   void keep_primes() { keep_primes_ = true; }
   const std::vector<std::string>& kept_primes() const { return kept_primes_; }
@@ -46,6 +49,7 @@ class Follower {
   Progress progress_;
   v1::Job job_;
   std::uint64_t results_ = 0;
+  bool on_slurm_ = false;
   bool keep_primes_ = false;
   std::vector<std::string> kept_primes_;
 };

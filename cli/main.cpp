@@ -28,9 +28,9 @@ Command program() {
 
 The private database and the kernel cache live in $ZEROWORD_HOME.
 Exit status: 0 done, 1 failed or not prime, 2 bad input, 130 interrupted.)",
-          .commands = {search_command(), jobs_command(), list_command(), show_command(), verify_command(),
-                       import_command(), bench_command(), gen_command(), calc_command(), serve_command(),
-                       db_command(), doctor_command()}};
+          .commands = {search_command(), jobs_command(), worker_command(), list_command(), show_command(),
+                       verify_command(), import_command(), bench_command(), gen_command(), calc_command(),
+                       serve_command(), db_command(), doctor_command()}};
 }
 
 int fail(const std::exception& error, int status) {

@@ -43,7 +43,10 @@ void declare_options(CLI::App& app, const std::vector<Option>& options, const st
 void declare(CLI::App& app, const std::string& path, const Command& command, const Command& program,
              Arguments& arguments) {
   const std::string operands = command.commands.empty() ? command.operands.usage : "COMMAND";
-  app.formatter(std::make_shared<HelpLayout>(path + (operands.empty() ? "" : " " + operands) + " [FLAGS]"));
+  const std::string tail =
+      command.operands.passed_on.empty() ? "" : " [-- " + command.operands.passed_on + "]";
+  app.formatter(
+      std::make_shared<HelpLayout>(path + (operands.empty() ? "" : " " + operands) + " [FLAGS]" + tail));
   app.allow_extras()->require_subcommand(0, 1)->group("Commands")->footer(command.notes);
   if (&command != &program) declare_options(app, command.options, "Flags", arguments);
   app.set_help_flag("-h,--help", "print this help")->group("Flags of every command");
@@ -60,11 +63,8 @@ void declare(CLI::App& app, const std::string& path, const Command& command, con
 
 std::vector<std::string> operands_among(const std::vector<std::string>& leftovers, const std::string& path) {
   std::vector<std::string> operands;
-  bool flags_ended = false;
   for (const std::string& word : leftovers) {
-    if (word == "--" && !flags_ended) {
-      flags_ended = true;
-    } else if (!flags_ended && word.size() > 1 && word[0] == '-' && (word[1] < '0' || word[1] > '9')) {
+    if (word.size() > 1 && word[0] == '-' && (word[1] < '0' || word[1] > '9')) {
       // What follows '=' may be a password in a URL.
       refuse_usage(path, fmt::format("unknown flag {:.40}", word.substr(0, word.find('='))));
     } else {
@@ -122,9 +122,12 @@ int dispatch(const Command& program, const std::string& version, int count, cons
   declare(app, program.name, program, program, arguments);
   app.set_version_flag("--version", version, "print the version")->group("Flags");
 
+  // CLI11 would go on reading flags after a subcommand's "--".
+  const char* const* const end = words + count;
+  const char* const* const dashes = std::find(words, end, std::string_view("--"));
   std::string mistake;
   try {
-    app.parse(count, words);
+    app.parse(static_cast<int>(dashes - words), words);
   } catch (const CLI::CallForVersion&) {
     print(fmt::format("{} {}\n", program.name, version));
     return 0;
@@ -145,6 +148,8 @@ int dispatch(const Command& program, const std::string& version, int count, cons
   }
   if (!mistake.empty()) refuse_usage(path, mistake);
   arguments.operands = operands_among(app.remaining(true), path);
+  auto& rest = command->operands.passed_on.empty() ? arguments.operands : arguments.passed_on;
+  if (dashes != end) rest.insert(rest.end(), dashes + 1, end);
   check_operands(*command, arguments.operands, path);
   return command->run(arguments);
 }

@@ -15,6 +15,7 @@ namespace zeroword::cli {
 struct Arguments {
   std::map<std::string, std::string> flags;
   std::vector<std::string> operands;
+  std::vector<std::string> passed_on;  // see Operands
 
   bool has(const std::string& flag) const { return flags.contains(flag); }
   std::string text(const std::string& flag, const std::string& otherwise = "") const;
@@ -35,6 +36,7 @@ struct Operands {
   std::string usage;  // "PRIME..."
   std::size_t least = 0;
   std::size_t most = 0;
+  std::string passed_on;  // "OPTION...", where the words after "--" are for another program, and no operands
 };
 
 struct Command {

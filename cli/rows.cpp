@@ -86,6 +86,7 @@ Row job_row(const v1::Job& job) {
           {"seconds_left", job.has_seconds_left() ? Cell(job.seconds_left(), 0) : Cell()},
           {"engine", Cell::optional(job.engine())},
           {"device", Cell::optional(job.device())},
+          {"slurm_job", job.slurm_job() != 0 ? Cell(job.slurm_job()) : Cell()},
           {"error", Cell::optional(job.error())},
           {"created_at", Cell::optional(job.created_at())},
           {"finished_at", Cell::optional(job.finished_at())},

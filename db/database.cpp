@@ -14,8 +14,6 @@
 namespace zeroword {
 namespace {
 
-constexpr int shared_connections = 4;
-
 // Whatever the server's defaults are. The timeout frees the rows of a process that was suspended in the
 // middle of a transaction.
 constexpr auto session_settings = R"(
@@ -42,7 +40,7 @@ struct Database::State {
   // Takes one of the places, with its connection where it has a live one.
   std::optional<Connection> borrow() {
     std::unique_lock lock(mutex);
-    returned.wait(lock, [&] { return borrowed < shared_connections; });
+    returned.wait(lock, [&] { return borrowed < address.shared_connections; });
     ++borrowed;
     std::erase_if(idle, [](const Connection& connection) { return !connection.reusable(); });
     if (idle.empty()) return std::nullopt;

@@ -13,6 +13,7 @@ class Connection;
 struct DatabaseAddress {
   std::string url;             // --db: a libpq URL or connection string; empty for the private server
   std::filesystem::path home;  // of the private server; empty for data_directory()
+  int shared_connections = 4;  // the most that with_connection() opens
 };
 
 // Thread-safe. Making one touches nothing: the first use starts the private server, where that is the one

@@ -26,24 +26,30 @@ constexpr auto await_free_range = R"(
   WHERE search_id = $1 AND NOT (SELECT cancelled FROM searches WHERE id = $1) AND owner IS NULL
   ORDER BY first_shard LIMIT 1 FOR UPDATE)";
 
+// Brings `seconds` up to the present.
+constexpr auto count_running_time = R"(
+  counted_until = greatest(counted_until, statement_timestamp()),
+  seconds = seconds + greatest(0, extract(epoch FROM statement_timestamp() - counted_until)))";
+
 }  // namespace
 
 JobSession::JobSession(Database& database, JobId job, const std::string& engine, const std::string& device,
-                       std::chrono::milliseconds lease_time, ResultOrder order)
+                       std::chrono::milliseconds lease_time, ResultOrder order, Role role)
     : database_(database),
       job_(job),
       lease_time_(lease_time),
       order_(std::move(order)),
+      role_(role),
       connection_(database.connect()) {
   // The time since the last commit counts as running time only if someone else is at work.
   const Rows rows = connection_.query(R"(
     UPDATE searches
-    SET cancelled = false, stopped = false, error = NULL, engine = $2, device = $3,
+    SET cancelled = cancelled AND $4, stopped = false, error = NULL, engine = $2, device = $3,
         candidates_at_start = candidates_done, seconds_at_start = seconds,
         counted_until = CASE WHEN id IN (SELECT id FROM presence WHERE kind = 'search') THEN counted_until
                              ELSE clock_timestamp() END
     WHERE id = $1::bigint RETURNING hits_only, word, sign, nextval('owners'))",
-                                      {job, engine, device});
+                                      {job, engine, device, role == Role::worker});
   if (rows.empty()) throw unknown_job(job);
   RowReader row = rows[0];
   hits_only_ = row.boolean();
@@ -91,64 +97,69 @@ std::optional<Lease> JobSession::claim(const std::function<ShardRange(ShardRange
                              static_cast<std::uint64_t>(row.number())};
   const Lease lease{{available.first, std::clamp(choose(available).end, available.first + 1, available.end)},
                     row.number() + 1};
-  // The rest keeps the row, so that whoever waits for the row gets the rest.
-  if (lease.range == available) {
-    connection.query("DELETE FROM shards WHERE search_id = $1 AND first_shard = $2", {job_, available.first});
-  } else {
-    connection.query(
-        "UPDATE shards SET first_shard = $3, owner = NULL, expires_at = NULL "
-        "WHERE search_id = $1 AND first_shard = $2",
-        {job_, available.first, lease.range.end});
-  }
-  connection.query(
-      "INSERT INTO shards (search_id, first_shard, end_shard, attempt, owner, expires_at) "
-      "VALUES ($1, $2, $3, $4, $5, now() + $6 * interval '1 millisecond')",
-      {job_, lease.range.first, lease.range.end, lease.attempt, owner_, lease_time_.count()});
+  // The rest keeps the row, so that whoever waits for the row gets the rest. Every claim of the job takes its
+  // turn here, hence one statement.
+  const char* const vacate = lease.range == available
+                                 ? "DELETE FROM shards"
+                                 : "UPDATE shards SET first_shard = $3, owner = NULL, expires_at = NULL";
+  const std::string statement = fmt::format(R"(
+    WITH vacated AS ({} WHERE search_id = $1::integer AND first_shard = $2::bigint RETURNING 1)
+    INSERT INTO shards (search_id, first_shard, end_shard, attempt, owner, expires_at)
+    SELECT $1, $2, $3::bigint, $4::bigint, $5::integer, now() + $6 * interval '1 millisecond' FROM vacated)",
+                                            vacate);
+  connection.query(statement,
+                   {job_, lease.range.first, lease.range.end, lease.attempt, owner_, lease_time_.count()});
   transaction.commit();
   held_.insert(lease.range.first);
   return lease;
 }
 
-// Called with the job's row locked, so it sees every commit before this one. A range that is still to do lies
-// at or after settled_below, and so what has been counted here never changes.
-std::uint64_t JobSession::settle(Connection& connection) const {
-  const Rows open = connection.query(
-      "SELECT first_shard FROM shards WHERE search_id = $1 ORDER BY first_shard LIMIT 1", {job_});
-  const Place front{open.empty() ? std::numeric_limits<std::uint64_t>::max()
-                                 : order_.group_of(open[0].number())};
-  const std::string statement = fmt::format(R"(
-    UPDATE searches
-    SET settled_below = $2, settled_results = settled_results + (
-      SELECT count(*) FROM {} WHERE search_id = $1 AND place >= settled_below AND place < $2)
-    WHERE id = $1 RETURNING settled_results)",
-                                            hits_only_ ? "hits" : "findings");
-  return connection.query(statement, {job_, place_text(front)})[0].number();
+// Counts the results below the place $2, where no range that is still to do has any. Those are committed, or
+// are ours, and so what has been counted here never changes.
+std::string JobSession::settlement() const {
+  return fmt::format(R"(
+    settled_below = greatest(settled_below, $2::numeric), settled_results = settled_results + (
+      SELECT count(*) FROM {} WHERE search_id = $1 AND place >= settled_below AND place < $2::numeric))",
+                     hits_only_ ? "hits" : "findings");
 }
 
 CommitOutcome JobSession::store(Connection& connection, const Lease& lease, std::uint64_t candidates,
                                 std::span<const Hit> hits) {
   Transaction transaction(connection);
-  const Rows deleted = connection.query(
-      "DELETE FROM shards WHERE search_id = $1 AND first_shard = $2 AND end_shard = $3 AND attempt = $4 "
-      "AND owner = $5 RETURNING 1",
-      {job_, lease.range.first, lease.range.end, lease.attempt, owner_});
+  const Rows deleted = connection.query(R"(
+    DELETE FROM shards
+    WHERE search_id = $1 AND first_shard = $2 AND end_shard = $3 AND attempt = $4 AND owner = $5
+    RETURNING (SELECT min(first_shard) FROM shards WHERE search_id = $1 AND first_shard <> $2))",
+                                        {job_, lease.range.first, lease.range.end, lease.attempt, owner_});
   if (deleted.empty()) return CommitOutcome::stale;
+  // It lags where an earlier range is being committed at this moment, and the next commit catches up.
+  RowReader first_open = deleted[0];
+  const Place beyond{std::numeric_limits<std::uint64_t>::max()};
+  const Place front = first_open.skip_null() ? beyond : Place{order_.group_of(first_open.number())};
 
   if (order_.may_repeat) connection.query("SELECT FROM searches WHERE id = $1 FOR NO KEY UPDATE", {job_});
   const NewResults added = write_results(connection, {job_, word_, sign_, order_.may_repeat}, hits);
-  // Last, because every commit of the job takes its turn at this row.
-  const Rows search = connection.query(R"(
+  // Last and in one statement, because every commit of the job takes its turn at this row.
+  const std::string statement = fmt::format(R"(
     UPDATE searches
-    SET shards_done = shards_done + $2, candidates_done = candidates_done + $3, hits = hits + $4,
-        primes = primes + $5, stopped = false, counted_until = greatest(counted_until, statement_timestamp()),
-        seconds = seconds + greatest(0, extract(epoch FROM statement_timestamp() - counted_until)),
-        finished_at = CASE WHEN shards_done + $2 = shards THEN statement_timestamp() END
-    WHERE id = $1 RETURNING finished_at IS NOT NULL)",
-                                       {job_, lease.range.size(), candidates, added.hits, added.primes});
-  const std::uint64_t settled = settle(connection);
+    SET shards_done = shards_done + $3, candidates_done = candidates_done + $4, hits = hits + $5,
+        primes = primes + $6, stopped = false, {}, {},
+        finished_at = CASE WHEN shards_done + $3 = shards THEN statement_timestamp() END
+    WHERE id = $1 RETURNING finished_at IS NOT NULL, settled_results)",
+                                            count_running_time, settlement());
+  const Rows search = connection.query(
+      statement, {job_, place_text(front), lease.range.size(), candidates, added.hits, added.primes});
+  RowReader row = search[0];
+  const bool finished = row.boolean();
+  std::uint64_t settled = row.number();
+  if (finished) {
+    const std::string last =
+        "UPDATE searches SET " + settlement() + " WHERE id = $1 RETURNING settled_results";
+    settled = connection.query(last, {job_, place_text(beyond)})[0].number();
+  }
   transaction.commit();
   settled_results_ = settled;
-  return search[0].boolean() ? CommitOutcome::finished : CommitOutcome::stored;
+  return finished ? CommitOutcome::finished : CommitOutcome::stored;
 }
 
 CommitOutcome JobSession::commit(const Lease& lease, std::uint64_t candidates, std::span<const Hit> hits) {
@@ -183,6 +194,12 @@ void JobSession::leave(const std::string& error, bool stopped) {
                     {job_, owner_});
   if (!error.empty()) connection_.query("UPDATE searches SET error = $2 WHERE id = $1", {job_, error});
   connection_.query("UPDATE searches SET stopped = $2 WHERE id = $1", {job_, stopped});
+  // An array's --time is measured in these seconds, and its next task must find them used up.
+  if (role_ == Role::worker) {
+    connection_.query(
+        fmt::format("UPDATE searches SET {} WHERE id = $1 AND finished_at IS NULL", count_running_time),
+        {job_});
+  }
   // Closing the connection would do this too, but only some time after we return.
   connection_.execute("SELECT pg_advisory_unlock_all()");
 }

@@ -33,6 +33,11 @@ struct ResultOrder {
   std::function<std::uint64_t(std::uint64_t shard)> group_of = std::identity();
 };
 
+enum class Role {
+  requester,  // someone asked for the job just now, which overrides a cancellation
+  worker,     // it lends a hand, and leaves a cancelled job cancelled
+};
+
 enum class CommitOutcome {
   stale,  // the range went to another worker, or is committed already; nothing was written
   stored,
@@ -43,9 +48,9 @@ enum class CommitOutcome {
 // call may be repeated, whether or not the first took effect.
 class JobSession {
  public:
-  // From here on the job is running, and no longer stopped, cancelled or failed.
+  // From here on the job is running, and no longer stopped or failed.
   JobSession(Database& database, JobId job, const std::string& engine, const std::string& device,
-             std::chrono::milliseconds lease_time, ResultOrder order = {});
+             std::chrono::milliseconds lease_time, ResultOrder order = {}, Role role = Role::requester);
 
   // Leases the leading shards, as many as `choose` picks, of the first range that nobody is working on.
   // Nothing where there is none just now, or the job is cancelled.
@@ -67,12 +72,13 @@ class JobSession {
   std::string held_text() const;
   CommitOutcome store(Connection& connection, const Lease& lease, std::uint64_t candidates,
                       std::span<const Hit> hits);
-  std::uint64_t settle(Connection& connection) const;
+  std::string settlement() const;
 
   Database& database_;
   JobId job_;
   std::chrono::milliseconds lease_time_;
   ResultOrder order_;
+  Role role_;
   bool hits_only_ = false;
   std::atomic<std::uint64_t> settled_results_ = 0;
   int word_ = 0;

@@ -14,7 +14,7 @@ namespace zeroword {
 using JobId = std::int64_t;
 
 enum class JobState {
-  running,      // some process is working on it
+  running,      // some process is working on it, or Slurm will start one
   interrupted,  // none is: it was stopped, or its process died
   stopped,      // it reached its limit or its time
   cancelled,
@@ -48,6 +48,8 @@ struct JobRecord {
   std::optional<double> expected_results;  // of an endless search, from candidates_done
   std::optional<std::uint64_t> limit;      // of the last request for it
   std::uint64_t settled_results = 0;       // those that no shard still to do can precede
+  std::int64_t slurm_job = 0;              // Slurm's id of its live array; 0 where it has none
+  bool queued = false;                     // it is `running` only in that the array's tasks wait their turn
 };
 
 struct HitRecord {

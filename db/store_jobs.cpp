@@ -13,7 +13,7 @@ const std::string select_jobs = R"(
          rate, seconds_left, engine, device, error,
          to_char(created_at AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS"Z"'),
          to_char(finished_at AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS"Z"'),
-         endless, expected_results, result_limit, settled_results
+         endless, expected_results, result_limit, settled_results, slurm_job
   FROM zeroword.jobs )";
 
 const std::string id_of_spec = "SELECT id FROM searches WHERE spec_hash = sha256(convert_to($1, 'UTF8'))";
@@ -30,7 +30,9 @@ JobRecord read_job(RowReader row) {
   JobRecord job;
   job.id = row.number();
   job.spec = row.text();
-  job.state = state_named(row.text());
+  const std::string state = row.text();
+  job.queued = state == "queued";
+  job.state = job.queued ? JobState::running : state_named(state);
   job.hits_only = row.boolean();
   job.candidates = row.number();
   job.candidates_are_exact = row.boolean();
@@ -49,6 +51,7 @@ JobRecord read_job(RowReader row) {
   if (!row.skip_null()) job.expected_results = row.real();
   if (!row.skip_null()) job.limit = row.number();
   job.settled_results = row.number();
+  job.slurm_job = row.number();
   return job;
 }
 

@@ -13,6 +13,7 @@ test_packages=(
   libgtest-dev libgmock-dev valgrind python3-venv ca-certificates shellcheck
   make "clang-19|clang-18|clang" "clang-format-19|clang-format-18" "clang-tidy-19|clang-tidy-18"
 )
+test_packages+=(slurmctld slurmd slurm-client munge)
 # The NEON engine, and a processor without ADX, are tested under emulation.
 [[ $HOSTTYPE == aarch64 ]] || test_packages+=(qemu-user g++-aarch64-linux-gnu)
 

@@ -1,2 +1,3 @@
 add_subdirectory(jobs)
 add_subdirectory(rpc)
+add_subdirectory(slurm)

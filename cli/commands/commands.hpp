@@ -18,6 +18,7 @@ Command bench_command();
 Command gen_command();
 Command calc_command();
 Command serve_command();
+Command worker_command();
 Command db_command();
 Command doctor_command();
 

@@ -3,6 +3,7 @@
 #include "cli/follow.hpp"
 #include "cli/rows.hpp"
 #include "cli/signals.hpp"
+#include "cli/slurm.hpp"
 
 namespace zeroword::cli {
 namespace {
@@ -59,7 +60,9 @@ int watch_job(const Arguments& arguments) {
   const GracefulStop stop;
   Client client(arguments, stop.token());
   const v1::Job job = client.call(&v1::Search::Stub::GetJob, request_for_job<v1::GetJobRequest>(arguments));
-  Follower(client, format).watch(job, std::nullopt);
+  Follower follower(client, format);
+  if (job.slurm_job() != 0) follower.follow_array();
+  follower.watch(job, std::nullopt);
   return 0;
 }
 
@@ -80,16 +83,26 @@ int resume_job(const Arguments& arguments) {
   auto request = request_for_job<v1::ResumeJobRequest>(arguments);
   *request.mutable_execution() = execution_from(arguments);
   *request.mutable_stop() = stop_from(arguments);
+  const SlurmFlags slurm(arguments);
   const GracefulStop stop;
   Client client(arguments, stop.token());
-  const bool detach = detaches(arguments, client);
-  const v1::Submission submission = client.call(&v1::Search::Stub::ResumeJob, request);
-  tell("Search with " + submission.job().spec());
-  announce(submission);
-  if (detach) {
-    write_value(format, {"job", submission.job().id()});
+  const bool detach = slurm.given() ? arguments.has("detach") : detaches(arguments, client);
+  v1::Job job;
+  if (slurm.given()) {
+    job = client.call(&v1::Search::Stub::GetJob, request_for_job<v1::GetJobRequest>(arguments));
+    tell("Search with " + job.spec());
+    job = slurm.search(client, job.spec(), request.stop());
   } else {
-    Follower(client, format).watch(submission.job(), request.stop());
+    const v1::Submission submission = client.call(&v1::Search::Stub::ResumeJob, request);
+    job = submission.job();
+    tell("Search with " + job.spec());
+    announce(submission);
+  }
+  if (detach) {
+    write_value(format, {"job", job.id()});
+  } else {
+    Follower follower(client, format);
+    slurm.watch(follower, job, request.stop());
   }
   return 0;
 }
@@ -98,6 +111,8 @@ int resume_job(const Arguments& arguments) {
 
 Command jobs_command() {
   const Operands job{"JOB", 1, 1};
+  std::vector<Option> resume_options = execution_options();
+  for (const Option& option : slurm_options()) resume_options.push_back(option);
   return {.name = "jobs",
           .summary = "Follow and control searches",
           .notes = R"(A stored search is a job. Any job that has not finished can be resumed.
@@ -122,8 +137,8 @@ Examples:
                         .run = cancel_job},
                        {.name = "resume",
                         .summary = "Go on with a job, then print its results",
-                        .operands = job,
-                        .options = execution_options(),
+                        .operands = {"JOB", 1, 1, "SBATCH_OPTION..."},
+                        .options = resume_options,
                         .run = resume_job}}};
 }
 

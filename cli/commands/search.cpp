@@ -9,6 +9,7 @@
 #include "cli/ranking.hpp"
 #include "cli/report_file.hpp"
 #include "cli/signals.hpp"
+#include "cli/slurm.hpp"
 #include "cli/spec_file.hpp"
 #include "host/base/errors.hpp"
 #include "host/number/text.hpp"
@@ -107,6 +108,7 @@ int search_with(const Arguments& arguments) {
   if (arguments.text("hits", "false") != "false") arguments.forbid_together("bench", {"hits"});
   arguments.forbid_together("bench", {"detach"});
   arguments.forbid_together("detach", {"no-store", "dry-run"});
+  arguments.forbid_together("slurm", {"no-store", "dry-run"});
   if (arguments.has("report") && !arguments.has("bench")) throw InputError("--report goes with --bench");
   const ReportFile report(arguments);
   const Format format = format_of(arguments);
@@ -115,6 +117,7 @@ int search_with(const Arguments& arguments) {
   *request.mutable_execution() = execution_from(arguments);
   *request.mutable_stop() = stop_from(arguments);
 
+  const SlurmFlags slurm(arguments);
   if (arguments.has("dry-run")) {
     Client client(arguments);
     print_forecast(client, request, tell_spec(client, request).stop(), format);
@@ -123,7 +126,7 @@ int search_with(const Arguments& arguments) {
 
   const GracefulStop stop;
   Client client(arguments, stop.token());
-  const bool detach = detaches(arguments, client);
+  const bool detach = slurm.given() ? arguments.has("detach") : detaches(arguments, client);
   const v1::ResolvedSpec resolved = tell_spec(client, request);
   // A program gets one document: with --bench, that of the measurements.
   const bool bench = arguments.has("bench");
@@ -136,14 +139,20 @@ int search_with(const Arguments& arguments) {
     follower.search_unstored(request);
     found.set_no_store(true);
   } else {
-    const v1::Submission submission = client.call(&v1::Search::Stub::SubmitJob, request);
-    announce(submission);
+    v1::Job job;
+    if (slurm.given()) {
+      job = slurm.search(client, resolved.canonical(), resolved.stop());
+    } else {
+      const v1::Submission submission = client.call(&v1::Search::Stub::SubmitJob, request);
+      announce(submission);
+      job = submission.job();
+    }
     if (detach) {
-      write_value(format, {"job", submission.job().id()});
+      write_value(format, {"job", job.id()});
       return 0;
     }
-    follower.watch(submission.job(), resolved.stop());
-    if (!names_primes) found.set_job(submission.job().id());
+    slurm.watch(follower, job, resolved.stop());
+    if (!names_primes) found.set_job(job.id());
   }
   if (names_primes) found.set_word(resolved.word());
   for (const std::string& prime : follower.kept_primes()) found.add_primes(prime);
@@ -177,6 +186,7 @@ Command search_command() {
   Command command{
       .name = "search",
       .summary = "Find and prove primes of a given shape",
+      .operands = {.passed_on = "SBATCH_OPTION..."},
       .options = {{"primes", "LIST", "odd primes whose exponents are free"},
                   {"fixed", "EXPR", "an odd factor that m always has"},
                   {"cofactor", "A..B", "one more odd factor, smooth or not"},
@@ -217,9 +227,11 @@ Examples:
   zeroword search --primes 3..13 --word 16 --m-bits 100..160 --hits --format csv
   zeroword search --primes 3..73 --word 64 --free-words 1 --x 384 --bits 758..766 --limit 3
   zeroword search --cofactor 1..4095 --x 240..260 --limit 10
+  zeroword search --preset paper --slurm --tasks 50 -- --partition=gpu --gres=gpu:1
   zeroword search --preset paper --dry-run)",
       .run = run_search};
   for (const Option& option : execution_options()) command.options.push_back(option);
+  for (const Option& option : slurm_options()) command.options.push_back(option);
   return command;
 }
 

@@ -50,6 +50,26 @@ CREATE TABLE shards (
 );
 CREATE SEQUENCE owners AS integer CYCLE;
 
+-- The Slurm job arrays of a search. One is live from its submission until it is known to be of no more use.
+CREATE TABLE arrays (
+  id integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+  search_id integer NOT NULL REFERENCES searches ON DELETE CASCADE,
+  live boolean NOT NULL DEFAULT true,
+  slurm_job bigint,                       -- null until sbatch has answered
+  cluster text NOT NULL DEFAULT '',
+  routed boolean NOT NULL DEFAULT false,  -- sent to its cluster with sbatch --clusters
+  submitter bigint NOT NULL DEFAULT 0,    -- a user id
+  result_limit bigint,
+  until_seconds double precision,         -- its tasks stop when the search's `seconds` reach this
+  task_error text
+);
+CREATE UNIQUE INDEX live_arrays ON arrays (search_id) WHERE live;
+
+CREATE VIEW live_array_goals AS
+SELECT arrays.id, search_id, slurm_job,
+       coalesce(settled_results >= arrays.result_limit OR seconds >= until_seconds, false) AS is_met
+FROM arrays JOIN searches ON searches.id = search_id WHERE live;
+
 -- `hits` and `findings` are written in bulk, and have no foreign keys, which are checked row by row.
 -- A `place` is 2^64 * group + cofactor of a result's Place (host/search/results.hpp), the least where it has several.
 CREATE TABLE hits (
@@ -150,19 +170,22 @@ SELECT id AS job, state, spec, hits_only, CASE WHEN NOT endless THEN candidates 
             THEN (candidates - candidates_done) / rate END AS seconds_left,
        engine, device, CASE WHEN state = 'failed' THEN error END AS error, created_at, finished_at,
        endless, CASE WHEN endless THEN candidates_done * results_per_candidate END AS expected_results,
-       result_limit, settled_results
+       result_limit, settled_results, slurm_job
 FROM (SELECT *,
              CASE WHEN finished_at IS NOT NULL THEN 'finished'
                   WHEN cancelled THEN 'cancelled'
                   WHEN id IN (SELECT id FROM presence WHERE kind = 'search') THEN 'running'
+                  WHEN is_met THEN 'stopped'
+                  WHEN slurm_job IS NOT NULL THEN 'queued'
                   WHEN error IS NOT NULL THEN 'failed'
                   WHEN stopped THEN 'stopped'
                   ELSE 'interrupted' END AS state,
              coalesce((candidates_done - candidates_at_start) / nullif(seconds - seconds_at_start, 0), 0) AS rate
-      FROM searches) AS search;
+      FROM searches
+      LEFT JOIN (SELECT search_id AS id, slurm_job, is_met FROM live_array_goals) AS goal USING (id)) AS search;
 COMMENT ON VIEW zeroword.jobs IS 'One row for each search, with its progress.';
 COMMENT ON COLUMN zeroword.jobs.job IS 'The id that `zeroword jobs` and --job take.';
-COMMENT ON COLUMN zeroword.jobs.state IS 'running, stopped (by --limit or --time), interrupted, cancelled, failed or finished.';
+COMMENT ON COLUMN zeroword.jobs.state IS 'queued (on Slurm), running, stopped (by --limit or --time), interrupted, cancelled, failed or finished.';
 COMMENT ON COLUMN zeroword.jobs.spec IS 'The flags of `zeroword search`, in their canonical form.';
 COMMENT ON COLUMN zeroword.jobs.hits_only IS 'True where no primality was tested (--hits).';
 COMMENT ON COLUMN zeroword.jobs.candidates IS 'The values of m to cover; null where the search is endless.';
@@ -180,6 +203,7 @@ COMMENT ON COLUMN zeroword.jobs.created_at IS 'When it was first submitted.';
 COMMENT ON COLUMN zeroword.jobs.finished_at IS 'When its last shard was committed.';
 COMMENT ON COLUMN zeroword.jobs.endless IS 'True where it finds some results, not all, and never finishes.';
 COMMENT ON COLUMN zeroword.jobs.expected_results IS 'Of an endless search: the estimated yield of `candidates_done`.';
+COMMENT ON COLUMN zeroword.jobs.slurm_job IS 'Slurm''s id of the job array that works on it, while there is one.';
 COMMENT ON COLUMN zeroword.jobs.result_limit IS 'The --limit of the last request for it.';
 COMMENT ON COLUMN zeroword.jobs.settled_results IS 'How many results are known to be the first, in the order of --limit.';
 

@@ -31,6 +31,8 @@ class EitherStop {
   std::stop_callback<Forward> other_;
 };
 
+}  // namespace
+
 NewJob new_job(const Plan& plan) {
   const Spec& spec = plan.spec();
   return {spec.canonical(),
@@ -44,8 +46,6 @@ NewJob new_job(const Plan& plan) {
           spec.is_endless(),
           results_per_candidate(plan)};
 }
-
-}  // namespace
 
 struct JobManager::State {
   Store& store;

@@ -19,6 +19,8 @@ struct JobTiming {
   std::chrono::milliseconds patience{20'000};  // with a database that has gone away, before a job fails
 };
 
+NewJob new_job(const Plan& plan);
+
 // Searches share the cores equally. A call that would start one beyond the limit throws TooManyJobs.
 // Thread-safe. Store::job and Store::jobs get and list the jobs; an unknown one is a NotFoundError.
 class JobManager {

@@ -8,11 +8,12 @@
 namespace zeroword {
 
 JobRun::JobRun(Store& store, JobId id, Plan plan, std::unique_ptr<Searcher> searcher, JobTiming timing,
-               const StopRule& rule)
+               const StopRule& rule, Role role)
     : store_(store), id_(id), plan_(std::move(plan)), timing_(timing), searcher_(std::move(searcher)) {
   session_.emplace(store.database(), id, searcher_->engine(), searcher_->device(), timing.lease,
                    ResultOrder{may_repeat(plan_.spec()),
-                               [this](std::uint64_t shard) { return plan_.partition().group_of(shard); }});
+                               [this](std::uint64_t shard) { return plan_.partition().group_of(shard); }},
+                   role);
   job_ = store.job(id);
   job_.state = JobState::running;
   settled_results_ = job_.settled_results;

@@ -20,7 +20,7 @@ class JobRun {
  public:
   // Starts the work.
   JobRun(Store& store, JobId id, Plan plan, std::unique_ptr<Searcher> searcher, JobTiming timing,
-         const StopRule& rule);
+         const StopRule& rule, Role role = Role::requester);
   JobRun(const JobRun&) = delete;
   JobRun& operator=(const JobRun&) = delete;
   ~JobRun() { request_stop(); }

@@ -7,3 +7,4 @@ zeroword_library(rpc
 target_compile_definitions(zeroword_rpc PRIVATE ZEROWORD_VERSION="${PROJECT_VERSION}")
 # The handlers only copy fields, and gRPC's templates are slow to optimise.
 target_compile_options(zeroword_rpc PRIVATE $<$<CONFIG:Release>:-O1>)
+target_link_libraries(zeroword_rpc PUBLIC zeroword_slurm)

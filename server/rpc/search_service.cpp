@@ -8,6 +8,7 @@
 #include "server/rpc/call.hpp"
 #include "server/rpc/convert.hpp"
 #include "server/rpc/wire.hpp"
+#include "server/slurm/array_keeper.hpp"
 #include "zeroword/v1/search.grpc.pb.h"
 
 namespace zeroword::rpc {
@@ -128,6 +129,8 @@ v1::Job job_message(const JobRecord& job) {
   message.set_id(job.id);
   message.set_spec(job.spec);
   message.set_state(state_of(job.state));
+  if (job.state == JobState::running && job.queued) message.set_state(v1::Job::QUEUED);
+  message.set_slurm_job(job.slurm_job);
   message.set_hits_only(job.hits_only);
   message.set_candidates(job.candidates);
   message.set_candidates_are_exact(job.candidates_are_exact);
@@ -248,14 +251,15 @@ class SearchService final : public v1::Search::Service {
   }
 
   grpc::Status GetJob(grpc::ServerContext*, const v1::GetJobRequest* request, v1::Job* response) override {
-    return answer(backend_, [&] { *response = job_message(backend_.store.job(request->job())); });
+    return answer(backend_,
+                  [&] { *response = job_message(arrays_.tended(backend_.store.job(request->job()))); });
   }
 
   grpc::Status ListJobs(grpc::ServerContext*, const v1::ListJobsRequest* request,
                         v1::ListJobsResponse* response) override {
     return answer(backend_, [&] {
       const Page<JobRecord> page = backend_.store.jobs(page_of(request->page_size(), request->page_token()));
-      for (const JobRecord& job : page.rows) *response->add_jobs() = job_message(job);
+      for (const JobRecord& job : page.rows) *response->add_jobs() = job_message(arrays_.tended(job));
       response->set_next_page_token(page.next_token);
     });
   }
@@ -264,13 +268,15 @@ class SearchService final : public v1::Search::Service {
                         EventWriter* writer) override {
     return answer_stoppably(backend_, *context, [&](const std::stop_token& stop) {
       const auto rule = request->has_stop() ? std::optional(rule_of(request->stop())) : std::nullopt;
-      send_end(*writer, backend_.jobs.watch(request->job(), watcher_for(*writer), stop, rule));
+      send_end(*writer,
+               backend_.jobs.watch(request->job(), arrays_.tending(watcher_for(*writer)), stop, rule));
     });
   }
 
   grpc::Status CancelJob(grpc::ServerContext*, const v1::CancelJobRequest* request,
                          v1::Job* response) override {
-    return answer(backend_, [&] { *response = job_message(backend_.jobs.cancel(request->job())); });
+    return answer(backend_,
+                  [&] { *response = job_message(arrays_.tended(backend_.jobs.cancel(request->job()))); });
   }
 
   grpc::Status ResumeJob(grpc::ServerContext*, const v1::ResumeJobRequest* request,
@@ -293,6 +299,7 @@ class SearchService final : public v1::Search::Service {
 
  private:
   Backend& backend_;
+  ArrayKeeper arrays_{backend_.store};
 };
 
 }  // namespace
