@@ -77,6 +77,10 @@ Functions Field::find_functions(int degree) const {
   };
   find(api.from_bytes, "from_bytes");
   find(api.to_bytes, "to_bytes");
+  if (degree == 1) {
+    find(api.unpack, "unpack");
+    find(api.pack, "pack");
+  }
   find(api.set_zero, "set_zero");
   find(api.set_one, "set_one");
   find(api.set_small, "set_small");

@@ -26,6 +26,9 @@ struct Functions {
   int degree = 1;  // 1 or 2: the numbers in an element
   Mask (*from_bytes)(Out r, const std::uint8_t* in) = nullptr;
   void (*to_bytes)(std::uint8_t* out, In a) = nullptr;
+  // Only in Fp.
+  void (*unpack)(Out r, const std::uint8_t* in, std::size_t stride) = nullptr;
+  void (*pack)(std::uint8_t* out, In a, std::size_t stride) = nullptr;
   void (*set_zero)(Out r) = nullptr;
   void (*set_one)(Out r) = nullptr;
   void (*set_small)(Out r, std::uint32_t k) = nullptr;

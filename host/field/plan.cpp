@@ -84,7 +84,8 @@ std::span<const std::string_view> kernel_operations() {
 }
 
 const kernels::Target& fastest_target(int most_lanes) {
-  for (const char* name : {"avx512ifma", "x64", "avx512", "avx2"}) {
+  // On Zen 3, avx2 takes two thirds to three quarters of the time of x64 for a product, from 255 to 765 bits.
+  for (const char* name : {"avx512ifma", "avx512", "avx2", "x64"}) {
     const kernels::Target& target = kernels::find_target(name);
     if (target.lanes <= most_lanes && kernels::missing_features(target).empty()) return target;
   }

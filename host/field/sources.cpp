@@ -120,6 +120,7 @@ Values plan_values(const Plan& plan) {
                 {"LIMIT", layout.is_lazy() ? (layout.element_limit() / p).decimal() + "p" : "p"},
                 {"NONRESIDUE", std::to_string(layout.nonresidue())},
                 {"MODULUS", limbs_text(layout, p)},
+                {"MODULUS_WORDS", limbs_text(kernels::Layout(p, 64), p)},
                 {"P_INVERSE", (p % power_of_two(64)).inverse_mod(power_of_two(64)).hex()},
                 {"R1", r_to(1)},
                 {"R2", r_to(2)},

@@ -46,6 +46,15 @@ static volatile fp_mask sink;
     CALL(f##_to_bytes(bytes, a));                \
   } while (0)
 
+#define CALL_THOSE_OF_FP_ALONE(f)          \
+  do {                                     \
+    static f##_t r, a, b;                  \
+    uint32_t k = 0;                        \
+    fp_mask mask = 0;                      \
+    CALL(f##_unpack(&r, bytes, FP_BYTES)); \
+    CALL(f##_pack(bytes, &a, FP_BYTES));   \
+  } while (0)
+
 static unsigned new_reports(void) {
   static unsigned seen;
   const unsigned count = VALGRIND_COUNT_ERRORS - seen;
@@ -59,6 +68,7 @@ int main(void) {
 
   memset(bytes, 0x01, sizeof bytes);
   CALL_EVERY_FUNCTION(fp);
+  CALL_THOSE_OF_FP_ALONE(fp);
   CALL_EVERY_FUNCTION(fp2);
   printf("%u ", new_reports());
 
