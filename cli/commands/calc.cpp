@@ -114,6 +114,7 @@ v1::CalculateRequest setup_request(const Arguments& arguments) {
   setup.set_prime(rpc::utf8(arguments.operands[1]));
   setup.set_target(rpc::utf8(arguments.text("target")));
   setup.set_radix(static_cast<std::int32_t>(arguments.number("radix", {1, 64}).value_or(0)));
+  if (arguments.text("threads", "auto") != "auto") setup.set_threads(*arguments.number("threads", {1, 1024}));
   for (const std::string& name : arguments.names("algorithm")) setup.add_algorithms(rpc::utf8(name));
   return request;
 }
@@ -133,7 +134,7 @@ int calculate_lines(const Arguments& arguments) {
     calc::RowParser parser(
         Integer::from_text(response.ready().p()), calculation,
         arguments.has("reduce") ? calc::LargeOperands::kReduce : calc::LargeOperands::kRefuse);
-    const std::jthread sender([&](const std::stop_token& stop) {
+    std::jthread sender([&](const std::stop_token& stop) {
       try {
         send_lines(stream, input, parser, stop);
       } catch (...) {
@@ -142,7 +143,10 @@ int calculate_lines(const Arguments& arguments) {
       stream.WritesDone();
     });
     try {
-      while (stream.Read(&response)) printer.add(response.results(), number_bytes);
+      while (stream.Read(&response)) {
+        if (response.has_failure()) sender.request_stop();
+        printer.add(response.results(), number_bytes);
+      }
     } catch (...) {
       context.TryCancel();  // the sender may be blocked in a write
       throw;
@@ -161,7 +165,8 @@ Command calc_command() {
           .summary = "Compute in Fp or Fp2 with the generated kernels, one operation a line",
           .operands = {"OP PRIME", 2, 2},
           .options = {{"in", "FILE", "read the lines there, and not from standard input"},
-                      {"target", "TARGET", "auto (the default), portable, x64, avx2, avx512 or avx512ifma"},
+                      {"target", "TARGET", "auto, portable, x64, avx2, avx512, avx512ifma or cuda"},
+                      {"threads", "N", "CPU threads (auto: every core)"},
                       {"radix", "BITS", "the size of a limb, as for gen"},
                       {"algorithm", "LIST", "the algorithms, as for gen"},
                       {"reduce", "", "take operands modulo p, instead of refusing those of p and more"}},

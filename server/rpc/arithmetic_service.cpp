@@ -1,7 +1,14 @@
-// The handler of zeroword.v1.Arithmetic.
+// The handler of zeroword.v1.Arithmetic. The call's thread reads, a second writes, and a Pipeline lies
+// between.
+#include <fmt/format.h>
+
+#include "host/base/cores.hpp"
 #include "host/calc/calculator.hpp"
+#include "host/calc/pipeline.hpp"
+#include "host/calc/recent.hpp"
 #include "host/primality/verify.hpp"
 #include "server/rpc/call.hpp"
+#include "server/rpc/wire.hpp"
 #include "zeroword/v1/arithmetic.grpc.pb.h"
 
 namespace zeroword::rpc {
@@ -9,52 +16,63 @@ namespace {
 
 using CalculateStream = grpc::ServerReaderWriter<v1::CalculateResponse, v1::CalculateRequest>;
 
-field::Plan plan_of(const v1::CalculationSetup& setup) {
-  const WrittenNumber number = read_number(setup.prime());
-  kernels::require_kernel_size(number.value);  // before the test, which is slow for a large number
-  require_probable_prime(number);
-  return field::likeliest_plan({.p = number.value,
-                                .target = setup.target().empty() ? "auto" : setup.target(),
-                                .radix = setup.radix(),
-                                .algorithms = {setup.algorithms().begin(), setup.algorithms().end()}});
+// A backend holds memory on its device.
+constexpr std::size_t kRecentFields = 8, kRecentAccelerated = 2;
+
+std::string key_of(const calc::BackendRequest& request, std::string_view kind) {
+  std::string key = fmt::format("{} {} {}:{}", request.p.hex(), request.radix, kind.size(), kind);
+  for (const std::string& name : request.algorithms) key += fmt::format("{}:{}", name.size(), name);
+  return key;
 }
 
-v1::CalculateResponse ready_response(const field::Field& field) {
+void write_results(CalculateStream& stream, calc::Pipeline& pipeline) {
   v1::CalculateResponse response;
-  v1::CalculationReady& ready = *response.mutable_ready();
-  ready.set_p(field.plan().layout.p().hex());
-  ready.set_number_bytes(field.bytes());
-  ready.set_target(std::string(field.plan().target->name));
-  ready.set_lanes(field.lanes());
-  ready.set_nonresidue(field.plan().layout.nonresidue());
-  return response;
-}
-
-v1::CalculateResponse results_response(calc::Results results) {
-  v1::CalculateResponse response;
-  response.mutable_results()->set_values(std::move(results.values));
-  response.mutable_results()->mutable_absent()->Add(results.absent.begin(), results.absent.end());
-  return response;
-}
-
-void calculate(CalculateStream& stream, const std::stop_token& stop) {
-  const auto reply = [&](const v1::CalculateResponse& response) {
-    if (!stream.Write(response)) throw Interrupted();
-  };
-  v1::CalculateRequest request;
-  if (!stream.Read(&request) || !request.has_setup()) throw InputError("the first request must be a `setup`");
-  const calc::Calculation& calculation = calc::find_calculation(request.setup().op());
-  const field::Field field(plan_of(request.setup()), kernels::KernelCache());
-  calc::Calculator calculator(field, calculation);
-  reply(ready_response(field));
-  while (stream.Read(&request)) {
-    if (!request.has_batch()) throw InputError("every request after the first must be a `batch`");
-    const auto& pairs = request.batch().pairs();
-    reply(results_response(calculator.run(request.batch().operands(),
-                                          {pairs.data(), static_cast<std::size_t>(pairs.size())}, stop)));
+  try {
+    while (std::optional<calc::Answer> answer = pipeline.pop()) {
+      v1::ResultBatch& results = *response.mutable_results();
+      results.set_values(std::move(answer->results.values));
+      results.mutable_absent()->Assign(answer->results.absent.begin(), answer->results.absent.end());
+      results.set_accelerated_rows(answer->accelerated_rows);
+      if (!stream.Write(response)) throw Interrupted();
+    }
+  } catch (const Interrupted&) {
+    throw;
+  } catch (const std::exception& error) {
+    // No status can be sent while the other thread is reading, and the caller may be waiting for results.
+    response.set_failure(utf8(error.what()));
+    stream.Write(response);
+    throw;
   }
-  // Reading also ends when the server stops, and that must not look like the end of the work.
-  if (stop.stop_requested()) throw Interrupted();
+}
+
+void read_batches(CalculateStream& stream, calc::Pipeline& pipeline) {
+  for (v1::CalculateRequest request; stream.Read(&request);) {
+    if (!request.has_batch()) throw InputError("every request after the first must be a `batch`");
+    v1::OperandBatch& batch = *request.mutable_batch();
+    pipeline.push({std::move(*batch.mutable_operands()), {batch.pairs().begin(), batch.pairs().end()}});
+  }
+}
+
+// Bad input is reported after the results before it, unless those fail.
+void stream_through(CalculateStream& stream, calc::Pipeline& pipeline) {
+  std::exception_ptr read_failure, write_failure;
+  std::jthread writer([&] {
+    try {
+      write_results(stream, pipeline);
+    } catch (...) {
+      write_failure = std::current_exception();
+      pipeline.abort(write_failure);
+    }
+  });
+  try {
+    read_batches(stream, pipeline);
+  } catch (...) {
+    read_failure = std::current_exception();
+  }
+  pipeline.close();
+  writer.join();
+  if (write_failure) std::rethrow_exception(write_failure);
+  if (read_failure) std::rethrow_exception(read_failure);
 }
 
 class ArithmeticService final : public v1::Arithmetic::Service {
@@ -62,12 +80,91 @@ class ArithmeticService final : public v1::Arithmetic::Service {
   explicit ArithmeticService(Backend& backend) : backend_(backend) {}
 
   grpc::Status Calculate(grpc::ServerContext* context, CalculateStream* stream) override {
-    return answer_stoppably(backend_, *context,
-                            [&](const std::stop_token& stop) { calculate(*stream, stop); });
+    return answer_stoppably(backend_, *context, [&](const std::stop_token& stop) {
+      try {
+        calculate(*stream, stop);
+      } catch (const calc::BadOperand& bad) {
+        context->AddTrailingMetadata("zeroword-bad-row", std::to_string(bad.row));
+        context->AddTrailingMetadata("zeroword-bad-number", std::to_string(bad.number));
+        throw;
+      }
+    });
   }
 
  private:
+  void calculate(CalculateStream& stream, const std::stop_token& stop) {
+    v1::CalculateRequest first;
+    if (!stream.Read(&first) || !first.has_setup()) throw InputError("the first request must be a `setup`");
+    const v1::CalculationSetup& setup = first.setup();
+    const calc::Calculation& calculation = calc::find_calculation(setup.op());
+    const WrittenNumber prime = read_number(setup.prime());
+    kernels::require_kernel_size(prime.value);  // before the test, which is slow for a large number
+    require_probable_prime(prime);
+    const calc::BackendRequest request{
+        prime.value, calculation, setup.radix(), {setup.algorithms().begin(), setup.algorithms().end()}};
+    const std::string target = setup.target().empty() ? "auto" : setup.target();
+
+    v1::CalculateResponse response;
+    v1::CalculationReady& ready = *response.mutable_ready();
+    std::shared_ptr<const field::Field> field;
+    std::optional<calc::Calculator> calculator;
+    calc::Backends backends;
+    // A radix or an algorithm that is chosen under `auto` is meant for the processor.
+    if (target == "cuda" || (target == "auto" && request.radix == 0 && request.algorithms.empty()))
+      backends = with_accelerator(request);
+    if (target == "cuda") {
+      backends.accelerator = [loaded = backends.accelerator(stop)](const std::stop_token&) { return loaded; };
+      ready.set_target(target);
+      ready.set_lanes(1);
+    } else {
+      field = load_field(request, target, stop);
+      backends.processor = &calculator.emplace(*field, calculation);
+      backends.threads = static_cast<int>(
+          std::min<std::uint32_t>(setup.threads() == 0 ? UINT32_MAX : setup.threads(), workers_.size()));
+      ready.set_target(std::string(field->plan().target->name));
+      ready.set_lanes(field->lanes());
+      ready.set_threads(backends.threads);
+    }
+    ready.set_p(request.p.hex());
+    ready.set_number_bytes((request.p.bits() + 7) / 8);
+    ready.set_nonresidue(kernels::Layout(request.p, 64).nonresidue());
+    if (!stream.Write(response)) throw Interrupted();
+
+    calc::Pipeline pipeline(request.p, calculation, std::move(backends), workers_, stop);
+    stream_through(stream, pipeline);
+    // Reading also ends when the server stops, and that must not look like the end of the work.
+    if (stop.stop_requested()) throw Interrupted();
+  }
+
+  std::shared_ptr<const field::Field> load_field(const calc::BackendRequest& request,
+                                                 const std::string& target, const std::stop_token& stop) {
+    const auto load = [request, target] {
+      const field::Plan plan = field::likeliest_plan(
+          {.p = request.p, .target = target, .radix = request.radix, .algorithms = request.algorithms});
+      return std::make_shared<const field::Field>(plan, kernels::KernelCache());
+    };
+    return fields_.get(key_of(request, target), load, stop);
+  }
+
+  // Touches no device until the accelerator is asked for.
+  calc::Backends with_accelerator(const calc::BackendRequest& request) {
+    const auto make = [request, accelerator = backend_.options.arithmetic] {
+      std::optional<std::string> obstacle;
+      if (!accelerator.make) obstacle = "this zeroword was built without CUDA";
+      if (accelerator.why_unavailable) obstacle = accelerator.why_unavailable();
+      if (obstacle) throw InputError("target cuda is not available: " + *obstacle);
+      return std::shared_ptr(accelerator.make(request));
+    };
+    const std::string key = key_of(request, request.calculation.name);
+    return {.accelerator = [this, key,
+                            make](const std::stop_token& stop) { return accelerated_.get(key, make, stop); },
+            .on_accelerator_failure = [this, key] { accelerated_.forget(key); }};
+  }
+
   Backend& backend_;
+  calc::Recent<const field::Field> fields_{kRecentFields};
+  calc::Recent<calc::Backend> accelerated_{kRecentAccelerated};
+  calc::Workers workers_{usable_cores()};
 };
 
 }  // namespace

@@ -17,3 +17,5 @@ target_link_libraries(sample_rates PRIVATE zeroword_search zeroword_cuda zerowor
 
 add_executable(lattice_rates lattice_rates.cpp)
 target_link_libraries(lattice_rates PRIVATE zeroword_search zeroword_settings)
+add_executable(streamed_arithmetic streamed_arithmetic.cpp)
+target_link_libraries(streamed_arithmetic PRIVATE zeroword_rpc zeroword_settings)

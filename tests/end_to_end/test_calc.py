@@ -151,6 +151,23 @@ def test_every_operation(calc, target, p, degree):
             assert (root[0] or root[-1]) % 2 == 0
 
 
+@pytest.mark.parametrize("threads", [1, "auto"])
+def test_many_rows_come_in_order(calc, threads):
+    random.seed(SEED)
+    values = [random.choice([0, *[random.randrange(P434)] * 9]) for _ in range(6000)]
+
+    def run(op, rows):
+        return calc.rows(rows, op, "p434", "--threads", threads)
+
+    assert run("inv", [[a] for a in values]) == [hex(a and pow(a, -1, P434)) for a in values]
+    for exponents in (values[::-1], [values[0] | 1] * 400, [65537] * 400):
+        rows = list(zip(values[:400], exponents, strict=False))
+        assert run("pow", rows) == [hex(pow(a, e, P434)) for a, e in rows]
+    squares = [[a * a * (-1) ** (a % 3) % P434] for a in values[:1000]]
+    roots = ["none" if a % 3 == 1 else hex(P434 - a if a % 2 else a) for a in values[:1000]]
+    assert run("sqrt", squares) == roots
+
+
 def test_digits_of_every_length(calc):
     random.seed(SEED)
     values = [n for bits in range(1, 434) for n in (2**bits - 1, random.getrandbits(bits))]
