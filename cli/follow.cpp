@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
 #include <cmath>
 #include <limits>
 
@@ -90,13 +89,7 @@ v1::Stop stop_from(const Arguments& arguments) {
   v1::Stop stop;
   if (const auto limit = arguments.number("limit", {1, std::numeric_limits<std::int64_t>::max()}))
     stop.set_limit(*limit);
-  if (!arguments.has("time")) return stop;
-  const std::string text = arguments.text("time");
-  double seconds = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), seconds);
-  if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(seconds) || seconds <= 0)
-    throw InputError(fmt::format("--time: '{}' is not a number of seconds above 0", excerpt_of(text)));
-  stop.set_time(seconds);
+  if (const auto seconds = arguments.seconds("time")) stop.set_time(*seconds);
   return stop;
 }
 

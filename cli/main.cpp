@@ -18,7 +18,7 @@ Command program() {
               "Finds, proves, stores and measures primes p = 2^x*m - 1 whose zero words save\n"
               "multiplications.",
           .options = {{"format", "FORMAT", "table (the default), csv, json, jsonl or latex"},
-                      {"server", "HOST:PORT", "use that `zeroword serve` ($ZEROWORD_SERVER)"},
+                      {"server", "HOST:PORT", "use that `zeroword serve` ($ZEROWORD_SERVER)", true},
                       {"db", "URL", "use that PostgreSQL database ($ZEROWORD_DB)"}},
           .notes = R"(Examples:
   zeroword search --primes 3..19 --bench

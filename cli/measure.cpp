@@ -3,23 +3,41 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <cmath>
 #include <ctime>
 #include <map>
 
 #include "cli/output/human.hpp"
-#include "cli/output/progress.hpp"
 #include "cli/output/terminal.hpp"
 #include "host/base/errors.hpp"
+#include "server/rpc/convert.hpp"
 
 namespace zeroword::cli {
 namespace {
 
-Status bench_status(const v1::BenchProgress& progress, std::chrono::duration<double> elapsed) {
-  Status status{static_cast<double>(progress.primes_done()) / static_cast<double>(progress.primes_total())};
-  if (status.fraction > 0) status.seconds_left = elapsed.count() * (1 / *status.fraction - 1);
-  status.details = {fmt::format("{} of {} measured", grouped(progress.primes_done()),
-                                counted(progress.primes_total(), "prime"))};
-  return status;
+// The stub of a call with a deadline, by which the server stops even if it hears no more from us.
+class TimedBench {
+ public:
+  struct Request {
+    const v1::RunBenchmarkRequest& message;
+    std::chrono::system_clock::time_point deadline;
+  };
+
+  explicit TimedBench(const std::shared_ptr<grpc::ChannelInterface>& channel) : stub_(channel) {}
+  std::unique_ptr<grpc::ClientReader<v1::BenchEvent>> run(grpc::ClientContext* context,
+                                                          const Request& request) {
+    context->set_deadline(request.deadline);
+    return stub_.RunBenchmark(context, request.message);
+  }
+
+ private:
+  v1::Bench::Stub stub_;
+};
+
+std::chrono::system_clock::time_point deadline_of(const TimeLimit& limit) {
+  constexpr double kYear = 365 * 86400.0;
+  if (!limit.seconds || *limit.seconds > kYear) return std::chrono::system_clock::time_point::max();
+  return limit.start + std::chrono::milliseconds(std::llround(1000 * *limit.seconds));
 }
 
 void tell_duration(const Client& client, const v1::RunBenchmarkRequest& request, std::uint64_t primes,
@@ -51,11 +69,7 @@ MeasuredPrime measured_prime(const v1::Prime& message) {
 std::vector<MeasuredPrime> by_prime(const BenchResults& results,
                                     std::map<std::string, MeasuredPrime> subjects) {
   for (const v1::RankedMeasurement& kernel : results.kernels) {
-    const v1::Measurement& row = kernel.measurement();
-    MeasuredPrime& prime = subjects[row.p()];
-    prime.rows.push_back({prime.p, row.expression(), row.op(), row.target(), row.algorithm(), row.ns(),
-                          row.ns_low(), row.ns_high(), row.baseline_ns(), row.radix(), row.multiplications(),
-                          row.machine(), row.estimated()});
+    subjects[kernel.measurement().p()].rows.push_back(rpc::measurement_of(kernel.measurement()));
   }
   std::vector<MeasuredPrime> primes;
   for (const v1::RankedPrime& ranked : results.ranking) {
@@ -70,45 +84,76 @@ std::vector<MeasuredPrime> by_prime(const BenchResults& results,
 
 }  // namespace
 
-BenchResults measure(Client& client, const v1::RunBenchmarkRequest& request) {
-  constexpr double kLongSeconds = 45;
+std::optional<double> BenchDisplay::show(const v1::BenchProgress& done) {
+  if (done.primes_total() == 0) return std::nullopt;
+  if (done.primes_done() == 0) watch_ = Stopwatch();
+  const double fraction = static_cast<double>(done.primes_done()) / static_cast<double>(done.primes_total());
+  Status status{fraction};
+  if (fraction > 0) status.seconds_left = watch_.seconds() * (1 / fraction - 1);
+  status.details = {
+      fmt::format("{} of {} measured", grouped(done.primes_done()), counted(done.primes_total(), "prime"))};
+  bar_.show(status);
+  return status.seconds_left;
+}
+
+void BenchDisplay::note(const std::string& text) {
+  clear();
+  tell("note: " + printable(text));
+}
+
+BenchResults receive_benchmark(Client& client, const v1::RunBenchmarkRequest& request, const TimeLimit& limit,
+                               const std::function<void(const v1::BenchEvent&)>& on_news) {
   BenchResults results;
   std::map<std::string, MeasuredPrime> subjects;
-  Progress progress;
-  bool has_told_duration = false;
-  auto start = std::chrono::steady_clock::now();
-  const auto show = [&](const v1::BenchProgress& done) {
-    const auto now = std::chrono::steady_clock::now();
-    if (done.primes_done() == 0) start = now;
-    const Status status = bench_status(done, now - start);
-    if (!has_told_duration && status.seconds_left > kLongSeconds) {
-      progress.clear();
-      tell_duration(client, request, done.primes_total(), *status.seconds_left);
-      has_told_duration = true;
-    }
-    progress.show(status);
-  };
+  const TimedBench::Request timed{request, deadline_of(limit)};
+  bool has_begun = false;
   try {
-    client.stream(&v1::Bench::Stub::RunBenchmark, request, [&](const v1::BenchEvent& event) {
-      if (event.has_progress()) show(event.progress());
+    client.stream(&TimedBench::run, timed, [&](const v1::BenchEvent& event) {
+      if (event.has_progress() || event.has_note() || event.has_machine()) on_news(event);
+      if (event.has_note() && !has_begun) results.omissions.push_back(event.note());
       if (event.has_measurement()) results.kernels.push_back(event.measurement());
       if (event.has_prime()) results.ranking.push_back(event.prime());
       if (event.has_subject()) subjects[event.subject().p()] = measured_prime(event.subject());
       if (event.has_machine()) {
         const v1::BenchMachine& machine = event.machine();
         results.report.machine = {machine.name(), machine.cpu(), machine.flags(), machine.compiler()};
+        has_begun = true;
       }
     });
   } catch (const Interrupted&) {
-    progress.clear();
+    throw;
+  } catch (const Error&) {
+    // gRPC's clocks count whole milliseconds, and the server's may run out first.
+    if (std::chrono::system_clock::now() + std::chrono::milliseconds(20) < timed.deadline) throw;
+    throw Error(fmt::format("--timeout: the deadline of {} s has passed{}", limit.seconds.value_or(0),
+                            request.no_store() ? "" : "; the measurements so far are stored"));
+  }
+  results.report.date = utc_now();
+  results.report.primes = by_prime(results, std::move(subjects));
+  return results;
+}
+
+BenchResults measure(Client& client, const v1::RunBenchmarkRequest& request, const TimeLimit& limit) {
+  constexpr double kLongSeconds = 45;
+  BenchDisplay display;
+  bool has_told_duration = false;
+  try {
+    return receive_benchmark(client, request, limit, [&](const v1::BenchEvent& event) {
+      if (event.has_note()) display.note(event.note());
+      if (!event.has_progress()) return;
+      const double seconds_left = display.show(event.progress()).value_or(0);
+      if (has_told_duration || seconds_left <= kLongSeconds) return;
+      display.clear();
+      tell_duration(client, request, event.progress().primes_total(), seconds_left);
+      has_told_duration = true;
+    });
+  } catch (const Interrupted&) {
+    display.clear();
     tell(request.no_store()
              ? "Interrupted."
              : "Interrupted. The measurements so far are stored; the same command measures again.");
     throw;
   }
-  results.report.date = utc_now();
-  results.report.primes = by_prime(results, std::move(subjects));
-  return results;
 }
 
 }  // namespace zeroword::cli

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
+#include <charconv>
+#include <cmath>
 
 #include "cli/output/terminal.hpp"
 #include "host/base/errors.hpp"
@@ -32,7 +34,11 @@ void declare_options(CLI::App& app, const std::vector<Option>& options, const st
           ->disable_flag_override()
           ->group(group);
     } else {
-      const auto keep = [&flags, &name](const std::string& value) { flags[name] = value; };
+      const auto keep = [&flags, &option](const std::string& value) {
+        // A flag of the program may stand both before and after the command.
+        std::string& kept = flags[option.name];
+        kept = option.repeats && !kept.empty() ? kept + "," + value : value;
+      };
       CLI::Option* declared = app.add_option_function<std::string>("--" + name, keep, option.help);
       declared->type_name(option.value)->group(group);
       if (option.repeats) declared->join(',');
@@ -89,6 +95,23 @@ void check_operands(const Command& command, const std::vector<std::string>& give
   }
 }
 
+void check_repeats(const Command& program, const Command& command, const Arguments& arguments,
+                   const std::string& path) {
+  for (const Option& option : program.options) {
+    const auto takes_several = [&](const Command& one) {
+      return std::ranges::count(one.takes_several, option.name) > 0;
+    };
+    if (!option.repeats || takes_several(command) ||
+        arguments.text(option.name).find(',') == std::string::npos)
+      continue;
+    std::string others;
+    for (const Command& other : program.commands) {
+      if (takes_several(other)) others += fmt::format("; `{}` takes several", other.name);
+    }
+    refuse_usage(path, fmt::format("this command takes one --{}{}", option.name, others));
+  }
+}
+
 }  // namespace
 
 std::string Arguments::text(const std::string& flag, const std::string& otherwise) const {
@@ -98,6 +121,17 @@ std::string Arguments::text(const std::string& flag, const std::string& otherwis
 std::optional<std::int64_t> Arguments::number(const std::string& flag, Range allowed) const {
   if (!has(flag)) return std::nullopt;
   return parse_whole_number(text(flag), "--" + flag, allowed);
+}
+
+std::optional<double> Arguments::seconds(const std::string& flag) const {
+  if (!has(flag)) return std::nullopt;
+  const std::string given = text(flag);
+  double value = 0;
+  const auto [end, error] = std::from_chars(given.data(), given.data() + given.size(), value);
+  if (error != std::errc() || end != given.data() + given.size() || !std::isfinite(value) || value <= 0)
+    throw InputError(
+        fmt::format("--{}: '{:.40}' is not a number of seconds above 0", flag, printable(given)));
+  return value;
 }
 
 std::vector<std::string> Arguments::names(const std::string& flag) const {
@@ -151,6 +185,7 @@ int dispatch(const Command& program, const std::string& version, int count, cons
   auto& rest = command->operands.passed_on.empty() ? arguments.operands : arguments.passed_on;
   if (dashes != end) rest.insert(rest.end(), dashes + 1, end);
   check_operands(*command, arguments.operands, path);
+  check_repeats(program, *command, arguments, path);
   return command->run(arguments);
 }
 

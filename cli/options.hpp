@@ -21,6 +21,7 @@ struct Arguments {
   std::string text(const std::string& flag, const std::string& otherwise = "") const;
   // These throw an InputError that names the flag.
   std::optional<std::int64_t> number(const std::string& flag, Range allowed) const;
+  std::optional<double> seconds(const std::string& flag) const;   // above 0
   std::vector<std::string> names(const std::string& flag) const;  // separated by commas
   void forbid_together(const std::string& flag, const std::vector<std::string>& others) const;
 };
@@ -47,6 +48,7 @@ struct Command {
   std::string notes;            // below the flags in --help
   int (*run)(const Arguments&) = nullptr;
   std::vector<Command> commands;
+  std::vector<std::string> takes_several;  // the program's own flags that may repeat for this command
 };
 
 // Runs the command that the words name, or prints help or the version, and gives the exit status.

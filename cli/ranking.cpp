@@ -12,21 +12,6 @@ namespace {
 
 using PrimeAndOperation = std::pair<std::string, std::string>;
 
-Row kernel_row(const v1::RankedMeasurement& kernel, Format format) {
-  Row row = measurement_row(kernel.measurement());
-  row.push_back({"rank", is_for_people(format) ? Cell(rank_mark(kernel)) : Cell(kernel.rank())});
-  row.push_back({"tied", kernel.tied()});
-  if (format == Format::kTable) {
-    return select(row,
-                  {"rank", "target", "algorithm", "radix", "multiplications", "ns", "ns_low", "ns_high"});
-  }
-  if (format == Format::kLatex) {
-    return select(row, {"rank", "expression", "op", "target", "algorithm", "radix", "multiplications", "ns",
-                        "baseline_ns"});
-  }
-  return row;
-}
-
 void print_kernels_by_prime(const BenchResults& results) {
   std::map<PrimeAndOperation, std::vector<const v1::RankedMeasurement*>> kernels;
   for (const v1::RankedMeasurement& kernel : results.kernels) {
@@ -99,6 +84,21 @@ void print_one_ranking(std::span<const v1::RankedPrime> primes, std::span<const 
 }
 
 }  // namespace
+
+Row kernel_row(const v1::RankedMeasurement& kernel, Format format) {
+  Row row = measurement_row(kernel.measurement());
+  row.push_back({"rank", is_for_people(format) ? Cell(rank_mark(kernel)) : Cell(kernel.rank())});
+  row.push_back({"tied", kernel.tied()});
+  if (format == Format::kTable) {
+    return select(row,
+                  {"rank", "target", "algorithm", "radix", "multiplications", "ns", "ns_low", "ns_high"});
+  }
+  if (format == Format::kLatex) {
+    return select(row, {"rank", "expression", "op", "target", "algorithm", "radix", "multiplications", "ns",
+                        "baseline_ns"});
+  }
+  return row;
+}
 
 void print_kernels(const BenchResults& results, Format format) {
   if (format == Format::kTable) return print_kernels_by_prime(results);

@@ -6,6 +6,8 @@
 
 namespace zeroword::cli {
 
+Row kernel_row(const v1::RankedMeasurement& kernel, Format format);
+
 // Every measurement: one document, or in the format `table` a table for each prime and operation.
 void print_kernels(const BenchResults& results, Format format);
 

@@ -30,9 +30,9 @@ ReportFile::ReportFile(const Arguments& arguments) {
   if (access(needed.c_str(), W_OK) != 0) throw InputError(report_failure(path, errno));
 }
 
-void ReportFile::write(const Report& report) const {
+void ReportFile::write(std::span<const Report> machines, std::span<const std::string> omissions) const {
   if (!path_) return;
-  const std::string page = report_html(report);
+  const std::string page = report_html(machines, omissions);
   std::ofstream file(*path_, std::ios::binary);
   if (!(file << page).flush()) throw Error(report_failure(*path_, errno));
   tell("The report is in " + printable(*path_));

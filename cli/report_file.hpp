@@ -15,7 +15,8 @@ class ReportFile {
   explicit ReportFile(const Arguments& arguments);
 
   // Does nothing without --report.
-  void write(const Report& report) const;
+  void write(const Report& report) const { write({&report, 1}, {}); }
+  void write(std::span<const Report> machines, std::span<const std::string> omissions) const;
 
  private:
   std::optional<std::string> path_;

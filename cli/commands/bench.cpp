@@ -1,5 +1,6 @@
 // zeroword bench
 #include "cli/commands/commands.hpp"
+#include "cli/fleet_table.hpp"
 #include "cli/ranking.hpp"
 #include "cli/report_file.hpp"
 #include "cli/signals.hpp"
@@ -10,8 +11,7 @@ namespace {
 
 constexpr std::size_t kMostPrimesInDetail = 8;
 
-int run_bench(const Arguments& arguments) {
-  const Format format = format_of(arguments);
+v1::RunBenchmarkRequest bench_request(const Arguments& arguments) {
   v1::RunBenchmarkRequest request;
   for (const std::string& prime : arguments.operands) request.add_primes(rpc::utf8(prime));
   if (const auto job = arguments.number("job", kJobIds)) request.set_job(*job);
@@ -24,11 +24,31 @@ int run_bench(const Arguments& arguments) {
   }
   if (const auto limit = arguments.number("limit", kJobIds)) request.set_limit(*limit);
   request.set_no_store(arguments.has("no-store"));
+  return request;
+}
+
+int show_fleet(const FleetResults& results, Format format, const ReportFile& report) {
+  std::vector<Report> machines;
+  machines.reserve(results.machines.size());
+  for (const BenchResults& machine : results.machines) machines.push_back(machine.report);
+  if (!machines.empty()) report.write(machines, results.omissions);
+  const bool is_detailed = machines.empty() || machines.front().primes.size() <= kMostPrimesInDetail;
+  print_comparison(results.machines, machines, format, is_detailed);
+  if (machines.empty() && results.is_complete) tell("There are no primes to measure.");
+  return results.is_complete ? 0 : 1;
+}
+
+int run_bench(const Arguments& arguments) {
+  const Format format = format_of(arguments);
+  const v1::RunBenchmarkRequest request = bench_request(arguments);
+  const TimeLimit limit{arguments.seconds("timeout")};
   const ReportFile report(arguments);
 
   const GracefulStop stop;
+  if (arguments.text("server").find(',') != std::string::npos)
+    return show_fleet(measure_on_fleet(arguments, request, limit, stop.token()), format, report);
   Client client(arguments, stop.token());
-  const BenchResults results = measure(client, request);
+  const BenchResults results = measure(client, request, limit);
   // First, so that a reader who stops early, such as `head`, does not cost the page.
   report.write(results.report);
   const std::size_t primes = results.report.primes.size();
@@ -54,17 +74,21 @@ Command bench_command() {
                       {"radix", "LIST", "bits in a limb (the fastest, and the search's word)"},
                       {"algorithm", "LIST", "or all, or auto for the fastest (the likely ones)"},
                       {"report", "FILE.html", "also write a page with charts"},
+                      {"timeout", "SECONDS", "give up after this long"},
                       {"no-store", "", "keep no measurement"}},
           .notes = R"(Operations: reduce mul sqr sop add sub neg half mul-small canonical inv sqrt pow
 legendre, and most of them as fp2-mul and so on. `zeroword doctor` lists the
 targets, and `--algorithm all` measures every algorithm that fits.
 Times are in ns for one element. Kernels whose intervals overlap share a rank.
+Repeat --server to compare machines; the first has the job and stores for all.
 
 Examples:
   zeroword bench p751 '2^384*3^154*5^5*7^22*11^6*17^3*29^3*37^2*43-1'
   zeroword bench p434 --op fp2-mul --target x64 --algorithm all
-  zeroword bench --job 1 --report primes.html)",
-          .run = run_bench};
+  zeroword bench --job 1 --report primes.html
+  zeroword bench p751 --server 127.0.0.1:50051 --server 127.0.0.1:50052)",
+          .run = run_bench,
+          .takes_several = {"server"}};
 }
 
 }  // namespace zeroword::cli

@@ -7,3 +7,4 @@ zeroword_library(report
   DEPENDS zeroword_number zeroword_output)
 target_include_directories(zeroword_report PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_options(zeroword_report PRIVATE $<$<CONFIG:Release>:-O1>)
+target_sources(zeroword_report PRIVATE comparison.cpp comparison_sections.cpp)

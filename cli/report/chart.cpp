@@ -82,6 +82,22 @@ std::string svg_grid(const Axis& x, const Axis& y) {
 
 }  // namespace
 
+std::string series_style(std::size_t index) {
+  constexpr std::size_t kColours = 6;
+  return fmt::format("series{}", index % kColours);
+}
+
+ChartPoint chart_point(double x, const Measurement& row, std::size_t prime, std::string style) {
+  return {x,
+          row.ns,
+          row.ns_low,
+          row.ns_high,
+          std::move(style),
+          fmt::format("{}\n{} ns on {}, radix 2^{}, {}", row.expression.substr(0, 120), time_text(row.ns),
+                      row.target, row.radix, row.algorithm),
+          prime};
+}
+
 std::string chart_html(const Chart& chart) {
   const ChartPoint& first = chart.points.at(0);
   double left = first.x, right = first.x, bottom = first.ns, top = first.ns;

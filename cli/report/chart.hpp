@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "host/bench/measurement.hpp"
+
 namespace zeroword::cli {
 
 struct ChartPoint {
@@ -25,6 +27,9 @@ struct Chart {
   std::vector<ChartPoint> steps;   // from left to right, joined by a staircase
 };
 
+// The class of a colour.
+std::string series_style(std::size_t index);
+ChartPoint chart_point(double x, const Measurement& row, std::size_t prime, std::string style);
 std::string chart_html(const Chart& chart);
 
 }  // namespace zeroword::cli

@@ -41,6 +41,7 @@ const Measurement* Measure::of(const MeasuredPrime& prime) const {
   const Measurement* best = nullptr;
   for (const Measurement& row : prime.rows) {
     if (row.op != op || (is_simd32 && (row.radix != 32 || row.target == "portable"))) continue;
+    if (!target.empty() && row.target != target) continue;
     if (best == nullptr || (best->is_comparison() && !row.is_comparison())) best = &row;
   }
   return best;

@@ -25,6 +25,7 @@ struct MeasuredPrime {
 struct Measure {
   std::string op;
   bool is_simd32 = false;  // only SIMD kernels in radix 2^32
+  std::string target;      // only this one, unless it is empty
 
   // The fastest of them that is not slow on purpose, or else that is; null where there is none.
   const Measurement* of(const MeasuredPrime& prime) const;

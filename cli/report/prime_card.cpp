@@ -39,6 +39,8 @@ std::string figure_html(const Measure& measure, const Measurement& row) {
       html_text(row.target), row.radix, row.baseline_ns / row.ns);
 }
 
+}  // namespace
+
 std::string kernel_table(const MeasuredPrime& prime) {
   std::string html =
       R"(<div class="scroll"><table><tr><th>op<th>target<th>radix<th>ns<th>algorithm<th>mults<th>interval<th>GMP)";
@@ -53,8 +55,6 @@ std::string kernel_table(const MeasuredPrime& prime) {
   }
   return html + "</table></div>";
 }
-
-}  // namespace
 
 std::string prime_card(const MeasuredPrime& prime, std::size_t index, std::span<const Measure> measures,
                        bool shows_kernels) {

@@ -5,6 +5,8 @@
 
 namespace zeroword::cli {
 
+std::string kernel_table(const MeasuredPrime& prime);
+
 // Links reach it as #prime-N, where N is index + 1.
 std::string prime_card(const MeasuredPrime& prime, std::size_t index, std::span<const Measure> measures,
                        bool shows_kernels);

@@ -8,6 +8,7 @@
 
 #include "cli/output/human.hpp"
 #include "cli/report/chart.hpp"
+#include "cli/report/comparison_sections.hpp"
 #include "cli/report/html.hpp"
 #include "cli/report/prime_card.hpp"
 
@@ -17,7 +18,6 @@ namespace {
 constexpr std::string_view kStyle =
 #include "style.inc"
     ;
-constexpr std::size_t kSeriesColours = 6;
 
 constexpr std::string_view kMethod = R"(<ul>
 <li>Every kernel was generated for its prime, and checked against FLINT before it was timed.
@@ -31,17 +31,6 @@ which code and data move to other addresses. It is at least ±2%.
 <li>Two times whose intervals overlap are a tie. GMP does the same operation in the same run; compare machines by
 the ratio to it.
 </ul>)";
-
-ChartPoint chart_point(double x, const Measurement& row, std::size_t prime, std::string style) {
-  return {x,
-          row.ns,
-          row.ns_low,
-          row.ns_high,
-          std::move(style),
-          fmt::format("{}\n{} ns on {}, radix 2^{}, {}", row.expression.substr(0, 120), time_text(row.ns),
-                      row.target, row.radix, row.algorithm),
-          prime};
-}
 
 // A series is a target in the radix that a prime was searched for, or in any other.
 std::string series_of(const MeasuredPrime& prime, const Measurement& row, bool has_one_radix) {
@@ -68,7 +57,7 @@ std::string size_section(const Report& report, std::span<const Measure> measures
         const std::string series = series_of(prime, row, other_radices[row.target].size() == 1);
         const bool stands = !row.is_comparison() || &row == measure.of(prime);
         if (row.op != measure.op || !stands || !drawn.insert(series).second) continue;
-        const std::string next = fmt::format("series{}", styles.size() % kSeriesColours);
+        const std::string next = series_style(styles.size());
         chart.points.push_back(
             chart_point(prime.p.bits(), row, i, styles.try_emplace(series, next).first->second));
       }
@@ -117,9 +106,10 @@ std::string front_html(const Report& report, const Measure& measure,
   return fmt::format(R"(<div>{}<table class="best">{}</table></div>)", chart_html(chart), list);
 }
 
-std::string trade_off_section(const Report& report, std::span<const Measure> measures) {
+std::string trade_off_section(const Report& report, std::span<const Measure> measures,
+                              const std::string& where) {
   const std::size_t smooth = std::count_if(report.primes.begin(), report.primes.end(), is_smooth);
-  const std::string heading = "<h2>Smoothness against speed</h2>";
+  const std::string heading = "<h2>Smoothness against speed" + where + "</h2>";
   if (smooth < 2) return heading + "<p>A trade-off takes two primes or more whose m is smooth.</p>";
   std::string tabs;
   for (std::size_t i = 0; i < measures.size(); ++i) {
@@ -151,33 +141,55 @@ highest first. A reduction multiplies by each limb that is not 0.</p><p class="l
   return html;
 }
 
+std::string page_body(std::span<const Report> machines) {
+  const Report& first = machines.front();
+  const std::vector<Measure> measures = measures_of(first.primes);
+  if (measures.empty()) return "<p>There were no primes to measure.</p>";
+  const bool compares = machines.size() > 1;
+  const std::string charts =
+      (compares ? machine_charts(machines) : size_section(first, measures)) +
+      trade_off_section(first, measures, compares ? " on " + html_text(first.machine.name) : "");
+  const std::string cards = compares ? comparison_cards(machines) : prime_section(first, measures);
+  return first.primes.size() == 1 ? cards + charts : charts + cards;
+}
+
+std::string machine_facts(const Report& report) {
+  const Machine& machine = report.machine;
+  return fmt::format(
+      R"(<dl class="machine"><dt>Machine<dd>{}{}<dt>Processor<dd>{}<dt>Instructions<dd>{}<dt>Compiler<dd>{}</dl>)",
+      html_text(machine.name), report.server.empty() ? "" : "<dt>Server<dd>" + html_text(report.server),
+      html_text(machine.cpu), html_text(machine.flags), html_text(machine.compiler));
+}
+
 }  // namespace
 
-std::string report_html(const Report& report) {
-  const std::vector<Measure> measures = measures_of(report.primes);
-  std::string body = "<p>There were no primes to measure.</p>";
-  if (!measures.empty()) {
-    const std::string charts = size_section(report, measures) + trade_off_section(report, measures);
-    const std::string cards = prime_section(report, measures);
-    body = report.primes.size() == 1 ? cards + charts : charts + cards;
+std::string report_html(std::span<const Report> machines, std::span<const std::string> omissions) {
+  std::string names, places, facts, missing;
+  for (const Report& report : machines) {
+    const char* separator = names.empty() ? "" : &report == &machines.back() ? " and " : ", ";
+    names += separator + html_text(report.machine.name);
+    places +=
+        fmt::format("{}{} ({})", separator, html_text(report.machine.name), html_text(report.machine.cpu));
+    facts += machine_facts(report);
   }
-  const Machine& machine = report.machine;
+  for (const std::string& omission : omissions)
+    missing += R"(<p class="verdict"><b>Note:</b> )" + html_text(omission) + "</p>";
   return fmt::format(R"(<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>zeroword: {0} on {1}</title>
 <style>{2}</style></head><body><main>
 <h1>Field arithmetic of <span>{0}</span></h1>
-<p>Measured by zeroword on {1} ({3}), {4}. Times are in nanoseconds for one element. <a href="#method">Method</a></p>
+<p>Measured by zeroword on {3}, {4}. Times are in nanoseconds for one element. <a href="#method">Method</a></p>
 {5}
-<h2 id="method">Machine and method</h2>
-<dl class="machine"><dt>Machine<dd>{1}<dt>Processor<dd>{3}<dt>Instructions<dd>{6}<dt>Compiler<dd>{7}</dl>
+<h2 id="method">{7} and method</h2>
+{6}
 {8}
 </main></body></html>
 )",
-                     counted(report.primes.size(), "prime"), html_text(machine.name), kStyle,
-                     html_text(machine.cpu), html_text(report.date), body, html_text(machine.flags),
-                     html_text(machine.compiler), kMethod);
+                     counted(machines.front().primes.size(), "prime"), names, kStyle, places,
+                     html_text(machines.front().date), missing + page_body(machines), facts,
+                     machines.size() > 1 ? "Machines" : "Machine", kMethod);
 }
 
 }  // namespace zeroword::cli

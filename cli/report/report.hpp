@@ -13,8 +13,10 @@ struct Report {
   Machine machine;
   std::string date;
   std::vector<MeasuredPrime> primes;  // in the order of their ranks
+  std::string server;                 // where there are several
 };
 
-std::string report_html(const Report& report);
+// Of one machine, or comparing several. `omissions` say what was asked for and is missing.
+std::string report_html(std::span<const Report> machines, std::span<const std::string> omissions = {});
 
 }  // namespace zeroword::cli

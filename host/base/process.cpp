@@ -13,6 +13,7 @@
 
 #include "host/base/descriptor.hpp"
 #include "host/base/errors.hpp"
+#include "host/base/stop_scope.hpp"
 
 namespace zeroword {
 namespace {
@@ -35,11 +36,25 @@ int spawn_writing_to(int output, const std::vector<std::string>& arguments, pid_
   sigset_t none;
   sigemptyset(&none);
   posix_spawnattr_setsigmask(&attributes, &none);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+  // A compiler has children of its own, which only a signal to a group reaches.
+  const int own_group = StopScope::token().stop_possible() ? POSIX_SPAWN_SETPGROUP : 0;
+  posix_spawnattr_setflags(&attributes, static_cast<short>(POSIX_SPAWN_SETSIGMASK | own_group));
   const int error = posix_spawnp(&child, pointers[0], &actions, &attributes, pointers.data(), environ);
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   return error;
+}
+
+// Until the child and its children have ended, or closed their output.
+std::string read_output(const Descriptor& reader, pid_t child) {
+  const std::stop_callback end_child(StopScope::token(), [child] { kill(-child, SIGTERM); });
+  std::string output;
+  std::array<char, 16384> buffer{};
+  while (const ssize_t size = read(reader.get(), buffer.data(), buffer.size())) {
+    if (size < 0 && errno != EINTR) break;
+    if (size > 0) output.append(buffer.data(), size);
+  }
+  return output;
 }
 
 }  // namespace
@@ -57,16 +72,12 @@ ProcessResult run_process(const std::vector<std::string>& arguments) {
     if (const int error = spawn_writing_to(writer.get(), arguments, child)) throw failure(error);
   }
 
-  ProcessResult result;
-  std::array<char, 16384> buffer{};
-  while (const ssize_t size = read(reader.get(), buffer.data(), buffer.size())) {
-    if (size < 0 && errno != EINTR) break;
-    if (size > 0) result.output.append(buffer.data(), size);
-  }
+  ProcessResult result{.output = read_output(reader, child)};
   int status = 0;
   while (waitpid(child, &status, 0) < 0) {
     if (errno != EINTR) throw failure(errno);
   }
+  StopScope::check();
   result.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
   return result;
 }

@@ -2,14 +2,14 @@
 // then unloaded, so memory does not grow with the number of primes.
 #include "host/bench/benchmark.hpp"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <atomic>
-#include <chrono>
 #include <future>
-#include <mutex>
+#include <set>
 
+#include "host/base/cores.hpp"
+#include "host/base/machine_lock.hpp"
+#include "host/base/stop_scope.hpp"
 #include "host/bench/baseline.hpp"
 #include "host/bench/library.hpp"
 #include "host/bench/machine.hpp"
@@ -24,24 +24,12 @@ constexpr std::size_t kPrimesInGroup = 16;
 
 using LoadedSet = std::vector<Subject>;
 
-// Two runs at once would disturb each other's timings.
-std::unique_lock<std::timed_mutex> wait_for_turn(const std::stop_token& stop) {
-  static std::timed_mutex running;
-  std::unique_lock turn(running, std::defer_lock);
-  while (!turn.try_lock_for(std::chrono::milliseconds(50))) {
-    if (stop.stop_requested()) throw Interrupted();
-  }
-  return turn;
-}
-
 int builder_count(const std::vector<KernelSet>& sets) {
   // The compiler needs hundreds of megabytes for the C of the largest primes.
   const bool is_heavy = std::any_of(sets.begin(), sets.end(), [](const KernelSet& set) {
     return set.target->language == kernels::Language::kC && set.prime->p.bits() > 2048;
   });
-  const int most = is_heavy ? 2 : 8;
-  cpu_set_t allowed;
-  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? std::min(CPU_COUNT(&allowed), most) : most;
+  return std::min(usable_cores(), is_heavy ? 2 : 8);
 }
 
 // FLINT keeps freed integers in a pool for each thread, which is lost unless the thread hands it back.
@@ -56,6 +44,7 @@ std::vector<LoadedSet> load_in_parallel(const kernels::KernelCache& cache, const
   std::atomic<std::size_t> next = 0;
   const auto build = [&] {
     const FlintThread flint;
+    const StopScope scope(stop);
     try {
       for (std::size_t i = next++; i < sets.size() && !stop.stop_requested(); i = next++) {
         loaded[i] =
@@ -63,7 +52,7 @@ std::vector<LoadedSet> load_in_parallel(const kernels::KernelCache& cache, const
       }
     } catch (...) {
       next = sets.size();
-      // Ctrl-C reaches the compiler too, and that is no failure.
+      // A compiler that was stopped has not failed.
       if (!stop.stop_requested()) throw;
     }
   };
@@ -94,12 +83,18 @@ void append_rows(std::vector<Measurement>& rows, const KernelSet& set, const Loa
 }
 
 std::vector<Measurement> measure_group(const BenchPlan& plan, const kernels::KernelCache& cache, Timer& timer,
-                                       std::span<const BenchPrime> primes, const std::stop_token& stop) {
+                                       std::span<const BenchPrime> primes, const std::stop_token& stop,
+                                       const MachineLock::OnWait& on_wait) {
   std::vector<KernelSet> sets;
   for (const BenchPrime& prime : primes) {
     for (KernelSet& set : plan.kernel_sets(prime)) sets.push_back(std::move(set));
   }
-  const std::vector<LoadedSet> loaded = load_in_parallel(cache, sets, stop);
+  const std::vector<LoadedSet> loaded = [&] {
+    // The compiler would disturb the measurements of others.
+    const MachineLock lock(MachineLock::Purpose::kWork, stop, on_wait);
+    cache.trim();
+    return load_in_parallel(cache, sets, stop);
+  }();
 
   std::vector<Contestant> contestants;
   std::vector<std::size_t> first(sets.size());
@@ -113,6 +108,7 @@ std::vector<Measurement> measure_group(const BenchPlan& plan, const kernels::Ker
     const std::string family = set.op + " " + std::string(set.target->name);
     for (const Subject& subject : loaded[i]) contestants.push_back({family, subject.placements});
   }
+  const MachineLock lock(MachineLock::Purpose::kMeasurement, stop, on_wait);
   const std::vector<Timing> timings = timer.time(contestants, stop);
 
   std::vector<Measurement> rows;
@@ -135,15 +131,18 @@ std::vector<Measurement> run_benchmark(const BenchRequest& request, const BenchC
   Timer timer;
 
   std::vector<Measurement> rows;
+  std::set<std::string> told;
+  const auto tell_once = [&](const std::string& note) {
+    if (on_progress && told.insert(note).second) on_progress({.note = note});
+  };
+  const auto on_wait = [&](const std::string& holder) { tell_once("waiting for " + holder); };
+  if (const auto defect = MachineLock::defect()) tell_once(*defect);
   if (on_progress) on_progress({0, total});
   for (std::size_t done = 0; done < total;) {
     const std::size_t size = std::min(kPrimesInGroup, total - done);
     BenchProgress progress{done + size, total};
-    {
-      const auto turn = wait_for_turn(stop);
-      cache.trim();
-      progress.rows = measure_group(plan, cache, timer, std::span(request.primes).subspan(done, size), stop);
-    }
+    progress.rows =
+        measure_group(plan, cache, timer, std::span(request.primes).subspan(done, size), stop, on_wait);
     done += size;
     for (Measurement& row : progress.rows) row.machine = machine;
     rows.insert(rows.end(), progress.rows.begin(), progress.rows.end());

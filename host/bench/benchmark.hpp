@@ -39,6 +39,7 @@ struct BenchProgress {
   std::size_t primes_done = 0;
   std::size_t primes_total = 0;
   std::vector<Measurement> rows;  // those finished since the last call: all the rows of some primes
+  std::string note;               // for the user; where it is set, nothing else is news
 };
 using BenchCallback = std::function<void(const BenchProgress&)>;
 
@@ -46,8 +47,12 @@ using BenchCallback = std::function<void(const BenchProgress&)>;
 // even, composite or too large, or a prime that none of the algorithms fits.
 void validate(const BenchRequest& request);
 
+// Takes out the named targets that this processor lacks, and then the radices that no other target takes.
+// Gives a note on each target. Where that leaves nothing to measure, it takes out the primes too.
+std::vector<std::string> drop_missing_targets(BenchRequest& request);
+
 // Validates, then measures a few primes at a time and reports them on the calling thread. Returns every
-// row, in the order of the primes. Runs in one process take turns. Throws Interrupted once `stop` is
+// row, in the order of the primes. Timing holds the MachineLock. Throws Interrupted once `stop` is
 // requested, and Error where the compiler is missing or a kernel fails its check.
 std::vector<Measurement> run_benchmark(const BenchRequest& request, const BenchCallback& on_progress = {},
                                        const std::stop_token& stop = {});

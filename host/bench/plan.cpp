@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "host/base/stop_scope.hpp"
 #include "host/bench/library.hpp"
 #include "host/kernels/shortlist.hpp"
 #include "host/number/flint.hpp"
@@ -179,9 +180,32 @@ std::vector<KernelSet> BenchPlan::kernel_sets(const BenchPrime& prime) const {
   return sets;
 }
 
+Names drop_missing_targets(BenchRequest& request) {
+  Names notes;
+  std::vector<const kernels::Target*> dropped;
+  std::erase_if(request.targets, [&](const std::string& name) {
+    if (name == "auto" || name == "all") return false;
+    const kernels::Target& target = kernels::find_target(name);
+    const std::string missing = kernels::missing_features(target);
+    if (missing.empty()) return false;
+    notes.push_back(fmt::format("target {} is left out: this processor lacks {}", name, missing));
+    dropped.push_back(&target);
+    return true;
+  });
+  if (dropped.empty()) return notes;
+  const auto kept = request.targets.empty() ? decltype(dropped)() : chosen_targets(request.targets);
+  const auto dropped_radices = std::erase_if(request.radices, [&](int radix) {
+    const auto takes = [&](const kernels::Target* target) { return takes_radix(*target, radix); };
+    return std::ranges::any_of(dropped, takes) && std::ranges::none_of(kept, takes);
+  });
+  if (kept.empty() || (dropped_radices > 0 && request.radices.empty())) request.primes.clear();
+  return notes;
+}
+
 void validate(const BenchRequest& request) {
   const BenchPlan plan(request);
   for (const BenchPrime& prime : request.primes) {
+    StopScope::check();
     try {
       kernels::require_kernel_size(prime.p);
       if (prime.p < 2 || fmpz_is_probabprime(prime.p.raw()) == 0) throw InputError("it is not prime");

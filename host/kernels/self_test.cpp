@@ -2,6 +2,7 @@
 
 #include <exception>
 
+#include "host/base/stop_scope.hpp"
 #include "host/kernels/kernel.hpp"
 #include "host/kernels/shortlist.hpp"
 
@@ -19,10 +20,12 @@ TargetCheck check_target(const kernels::Target& target) {
     const kernels::Layout layout(p, target.radix);
     const kernels::KernelCache cache;
     for (const kernels::Operation& operation : kernels::operations()) {
+      StopScope::check();
       kernels::load_kernels(cache, layout, operation, kernels::shortlist(layout, operation, target), target);
     }
     return {name, TargetCheck::Outcome::kPassed};
   } catch (const std::exception& error) {
+    StopScope::check();
     return {name, TargetCheck::Outcome::kFailed, error.what()};
   }
 }

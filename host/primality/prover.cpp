@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "host/base/stop_scope.hpp"
 #include "host/number/flint.hpp"
 #include "host/number/small_primes.hpp"
 #include "host/primality/order_criterion.hpp"
@@ -84,6 +85,7 @@ Steps prove_by_order(const OrderCriterion& test, const Factors& known, int depth
   int attempts = 0;
   for (std::uint64_t witness = 2; witness < witness_bound && attempts < most_attempts; ++witness) {
     if (!test.is_promising(witness)) continue;
+    StopScope::check();
     ++attempts;
     const auto confirmed = test.confirm(witness, basis.primes);
     if (!confirmed) return {};
@@ -97,12 +99,14 @@ Steps prove_at_depth(const Integer& n, int depth) {
   if (n > 2 && depth < deepest_chain) {
     for (const auto factor : {factor_by_trial, factor_partly}) {
       for (const ProofMethod method : {ProofMethod::n_plus_one, ProofMethod::n_minus_one}) {
+        StopScope::check();
         const OrderCriterion test(method, n);
         Steps steps = prove_by_order(test, factor(test.group_order()).factors, depth);
         if (!steps.empty()) return steps;
       }
     }
   }
+  StopScope::check();  // FLINT's proof cannot be stopped
   if (n.bits() > max_flint_proof_bits || fmpz_is_prime(n.raw()) != 1) return {};
   return {{.method = ProofMethod::flint, .number = n}};
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "host/base/errors.hpp"
+#include "host/base/stop_scope.hpp"
 #include "host/search/checked_engine.hpp"
 #include "host/search/cpu/cpu_device.hpp"
 
@@ -53,6 +54,7 @@ std::vector<EngineCheck> check_engines(const Accelerators& accelerators) {
   std::vector<EngineCheck> checks;
   const auto check = [&](const std::string& name, const Device* device, const std::string& why_absent) {
     for (const EngineKind kind : {EngineKind::kDirect, EngineKind::kSieve}) {
+      StopScope::check();
       EngineCheck result{name_of(kind), name, EngineCheck::Outcome::kSkipped, why_absent};
       try {
         if (device != nullptr) {

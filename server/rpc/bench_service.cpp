@@ -1,7 +1,12 @@
-// The handler of zeroword.v1.Bench.
+// The handlers of zeroword.v1.Bench.
+#include <fmt/core.h>
+
+#include <cmath>
 #include <set>
 
+#include "host/base/stop_scope.hpp"
 #include "host/bench/benchmark.hpp"
+#include "host/bench/plan.hpp"
 #include "host/primality/verify.hpp"
 #include "server/rpc/call.hpp"
 #include "server/rpc/convert.hpp"
@@ -66,6 +71,12 @@ void send_progress(BenchWriter& writer, std::size_t done, std::size_t total) {
   send(writer, event);
 }
 
+void send_note(BenchWriter& writer, const std::string& note) {
+  v1::BenchEvent event;
+  event.set_note(utf8(note));
+  send(writer, event);
+}
+
 void send_rankings(BenchWriter& writer, const std::vector<Measurement>& rows) {
   v1::BenchEvent event;
   for (v1::RankedMeasurement& kernel : ranked_kernels(rows)) {
@@ -78,6 +89,34 @@ void send_rankings(BenchWriter& writer, const std::vector<Measurement>& rows) {
   }
 }
 
+void require_storable(std::initializer_list<std::string_view> texts, std::size_t longest) {
+  for (const std::string_view text : texts) {
+    if (text.size() > longest || text.find('\0') != text.npos)
+      throw InputError(fmt::format("a text holds a NUL, or is longer than the limit of {} bytes", longest));
+  }
+}
+
+Machine checked_machine(const v1::BenchMachine& machine) {
+  if (machine.name().empty()) throw InputError("the machine needs a name");
+  require_storable({machine.name(), machine.cpu(), machine.flags(), machine.compiler()}, 512);
+  return {machine.name(), machine.cpu(), machine.flags(), machine.compiler()};
+}
+
+Measurement checked_measurement(const v1::Measurement& message) {
+  require_storable({message.p(), message.expression()}, 8192);
+  require_storable({message.target(), message.algorithm(), message.code_hash()}, 128);
+  require_bench_operation(message.op());
+  Measurement row = measurement_of(message);
+  kernels::require_kernel_size(row.p);
+  const bool has_times = std::isfinite(row.ns_low + row.ns_high + row.baseline_ns) && row.ns > 0 &&
+                         row.ns_low <= row.ns && row.ns <= row.ns_high && row.baseline_ns >= 0;
+  if (!has_times)
+    throw InputError("a measurement needs finite times, with ns > 0 and ns_low <= ns <= ns_high");
+  if (row.p < 3 || row.radix < 2 || row.radix > 64 || row.multiplications < 0)
+    throw InputError("a measurement's p, radix or multiplications is out of range");
+  return row;
+}
+
 class BenchService final : public v1::Bench::Service {
  public:
   explicit BenchService(Backend& backend) : backend_(backend) {}
@@ -88,8 +127,21 @@ class BenchService final : public v1::Bench::Service {
                             [&](const std::stop_token& stop) { run(*request, *writer, stop); });
   }
 
+  grpc::Status AddMeasurements(grpc::ServerContext*, const v1::AddMeasurementsRequest* request,
+                               v1::AddMeasurementsResponse*) override {
+    return answer(backend_, [&] {
+      if (request->measurements_size() > largest_page)
+        throw InputError(fmt::format("the limit is {} measurements in one request", largest_page));
+      const Machine machine = checked_machine(request->machine());
+      std::vector<Measurement> rows;
+      for (const v1::Measurement& row : request->measurements()) rows.push_back(checked_measurement(row));
+      if (!rows.empty()) backend_.store.add_measurements(machine, rows);
+    });
+  }
+
  private:
   void run(const v1::RunBenchmarkRequest& request, BenchWriter& writer, const std::stop_token& stop) {
+    const StopScope scope(stop);
     if (request.has_job() == (request.primes_size() > 0)) {
       throw InputError("name either the primes to measure or a --job");
     }
@@ -101,14 +153,18 @@ class BenchService final : public v1::Bench::Service {
                       .algorithms = {request.algorithms().begin(), request.algorithms().end()},
                       .radices = {request.radices().begin(), request.radices().end()}};
     for (const PrimeRecord& prime : primes) work.primes.push_back({prime.p, prime.expression, prime.word});
+    if (request.skip_missing_targets()) {
+      for (const std::string& note : drop_missing_targets(work)) send_note(writer, note);
+    }
     validate(work);
     const Machine machine = this_machine();
     send_machine(writer, machine);
-    if (primes.empty()) return;
+    if (work.primes.empty()) return;
     // A database that is out of reach is told before the measuring, not after it.
     if (!request.no_store()) backend_.store.database().with_connection([](Connection&) {});
 
     const auto on_progress = [&](const BenchProgress& progress) {
+      if (!progress.note.empty()) return send_note(writer, progress.note);
       if (!request.no_store() && !progress.rows.empty())
         backend_.store.add_measurements(machine, progress.rows);
       send_progress(writer, progress.primes_done, progress.primes_total);

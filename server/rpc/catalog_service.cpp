@@ -1,4 +1,5 @@
 // The handlers of zeroword.v1.Catalog.
+#include "host/base/stop_scope.hpp"
 #include "host/bench/machine.hpp"
 #include "host/bench/plan.hpp"
 #include "host/kernels/describe.hpp"
@@ -142,9 +143,10 @@ class CatalogService final : public v1::Catalog::Service {
     });
   }
 
-  grpc::Status VerifyNumber(grpc::ServerContext*, const v1::VerifyNumberRequest* request,
+  grpc::Status VerifyNumber(grpc::ServerContext* context, const v1::VerifyNumberRequest* request,
                             v1::Verdict* response) override {
-    return answer(backend_, [&] {
+    return answer_stoppably(backend_, *context, [&](const std::stop_token& stop) {
+      const StopScope scope(stop);
       const WrittenNumber number = read_number(request->number());
       const Verdict verdict = verify(number);
       name_number(number.value, *response);

@@ -63,6 +63,23 @@ v1::Measurement message_of(const Measurement& measurement) {
   return message;
 }
 
+Measurement measurement_of(const v1::Measurement& message) {
+  return {Integer::from_text(message.p()),
+          message.expression(),
+          message.op(),
+          message.target(),
+          message.algorithm(),
+          message.ns(),
+          message.ns_low(),
+          message.ns_high(),
+          message.baseline_ns(),
+          message.radix(),
+          message.multiplications(),
+          message.machine(),
+          message.estimated(),
+          message.code_hash()};
+}
+
 PrimeRecord unstored_prime(const Integer& p, int word) { return prime_record(form_of(p), word, "probable"); }
 
 Range range_of(const v1::Range& range, std::string_view flag) {

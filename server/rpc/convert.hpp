@@ -14,6 +14,7 @@ namespace zeroword::rpc {
 v1::Hit message_of(const HitRecord& hit);
 v1::Prime message_of(const PrimeRecord& prime);
 v1::Measurement message_of(const Measurement& measurement);
+Measurement measurement_of(const v1::Measurement& message);
 
 template <class Records, class Message>
 void add_messages(const Records& records, google::protobuf::RepeatedPtrField<Message>* messages) {

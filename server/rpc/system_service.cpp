@@ -1,4 +1,5 @@
 // The handlers of zeroword.v1.System.
+#include "host/base/stop_scope.hpp"
 #include "host/bench/machine.hpp"
 #include "host/kernels/self_test.hpp"
 #include "host/search/self_test.hpp"
@@ -49,9 +50,10 @@ class SystemService final : public v1::System::Service {
  public:
   explicit SystemService(Backend& backend) : backend_(backend) {}
 
-  grpc::Status Diagnose(grpc::ServerContext*, const v1::DiagnoseRequest* request,
+  grpc::Status Diagnose(grpc::ServerContext* context, const v1::DiagnoseRequest* request,
                         v1::Diagnosis* response) override {
-    return answer(backend_, [&] {
+    return answer_stoppably(backend_, *context, [&](const std::stop_token& stop) {
+      const StopScope scope(stop);
       const Machine machine = this_machine();
       response->set_version(std::string(version()));
       response->set_machine(utf8(machine.name));

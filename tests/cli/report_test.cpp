@@ -50,7 +50,8 @@ TEST(Findings, SaysWhenAZeroWordBuysNothing) {
 TEST(Report, MarksTheZeroLimbs) {
   // P-256 + 1 is ffffffff 00000001 00000000 00000000 00000001 00000000 00000000 00000000.
   const Integer p = power_of_two(256) - power_of_two(224) + power_of_two(192) + power_of_two(96) - 1;
-  const std::string page = report_html({.primes = {{.p = p, .rows = {reduction("avx2", 32, "rows", 45)}}}});
+  const std::string page =
+      report_html(std::vector{Report{.primes = {{.p = p, .rows = {reduction("avx2", 32, "rows", 45)}}}}});
   EXPECT_EQ(occurrences(page, R"(<i class="zero")"), 2);
   EXPECT_EQ(occurrences(page, R"(<i class="zero" style="flex:32" title="limb 4: 0x0")"), 1);
   EXPECT_EQ(occurrences(page, R"(<i class="low")"), 3);
@@ -60,7 +61,8 @@ TEST(Report, TextStaysText) {
   const std::string text = "<x y=\"'&^";
   const Measurement row{7, text, text, text, text, 2, 1, 3, 4, 32};
   const MeasuredPrime prime{7, text, -1, 32, 1, 0, text, {row}};
-  const std::string page = report_html({{text, text, text, text}, text, {prime, prime}});
+  const Report report{{text, text, text, text}, text, {prime, prime}, text};
+  const std::string page = report_html({&report, 1}) + report_html(std::vector{report, report}, {&text, 1});
   EXPECT_EQ(occurrences(page, "<x"), 0);
   EXPECT_EQ(occurrences(page, "y=\"'"), 0);
   EXPECT_GT(occurrences(page, "&#60;x y=&#34;&#39;&#38;^"), 10);
