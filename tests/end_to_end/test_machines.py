@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from harness import DENSE, eventually, finish, fresh_zeroword
+from harness import eventually, finish, fresh_zeroword
 from test_bench import TWO_PRIMES, Page
 
 QUICK = ["--op", "add", "--target", "portable", "--radix", "64"]
@@ -161,7 +161,7 @@ def test_a_huge_job_starves_neither_a_small_one_nor_a_measurement(zeroword):
     there = ["--server", address]
     zeroword.run("search", "--primes", "3..31", "--device", "cpu", "--threads", 1024, "--detach", *there)
     zeroword.job_beyond(0, *there)
-    assert zeroword.json("search", *DENSE, *there)
+    assert zeroword.json("search", *TWO_PRIMES, *there)
     assert zeroword.json("bench", PRIME, *QUICK, "--no-store")
     done = zeroword.json("jobs", "list", *there)[0]["candidates_done"]
     eventually(lambda: zeroword.json("jobs", "list", *there)[0]["candidates_done"] > done)
