@@ -22,6 +22,7 @@ std::shared_ptr<grpc::Channel> connect_to(const rpc::Address& address, const std
   settings.SetMaxReceiveMessageSize(rpc::kLargestMessage);
   settings.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, rpc::kPingMilliseconds);
   settings.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+  settings.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 2000);
   // A proxy's loopback is not ours.
   if (address.is_loopback()) settings.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
   auto channel =
@@ -78,6 +79,7 @@ void Client::check(const grpc::Status& status) const {
     case grpc::NOT_FOUND:
       throw NotFoundError(message);
     case grpc::UNAVAILABLE:
+    case grpc::CANCELLED:  // not by us: gRPC says so of a call that reaches a server as it stops
       throw UnavailableError(located);
     case grpc::UNIMPLEMENTED:
       throw Error(fmt::format("server {} lacks this command: it is older, or not zeroword", server_));

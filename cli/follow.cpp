@@ -7,6 +7,7 @@
 
 #include "cli/commands/commands.hpp"
 #include "cli/output/human.hpp"
+#include "cli/reconnect.hpp"
 #include "cli/rows.hpp"
 #include "host/base/errors.hpp"
 #include "host/number/text.hpp"
@@ -63,6 +64,18 @@ std::string search_summary(const v1::Job& job) {
   return fmt::format("{} {}: {}{} among {}{}, in {}.", job_name(job), fate, counted(job.hits(), "hit"),
                      job.hits_only() ? "" : " and " + counted(job.primes(), "prime"), share,
                      candidates_text(job), duration(job.seconds()));
+}
+
+// A job that someone has cancelled in the meantime stays cancelled.
+void resume_if_interrupted(Client& client, const v1::WatchJobRequest& watch, const v1::Execution& execution) {
+  v1::GetJobRequest question;
+  question.set_job(watch.job());
+  if (client.call(&v1::Search::Stub::GetJob, question).state() != v1::Job::INTERRUPTED) return;
+  v1::ResumeJobRequest request;
+  request.set_job(watch.job());
+  *request.mutable_execution() = execution;
+  *request.mutable_stop() = watch.stop();
+  announce(call_once(client, &v1::Search::Stub::ResumeJob, request));
 }
 
 }  // namespace
@@ -130,13 +143,34 @@ std::string Follower::hint(const std::string& verb) const {
       fmt::format("jobs {} {}{}{}", verb, job_.id(), limit, verb == "resume" && on_slurm_ ? " --slurm" : ""));
 }
 
+void Follower::watch_to_the_end(const std::optional<v1::Stop>& stop) {
+  const Stopwatch watched;
+  const double patience = reconnect_seconds();
+  Reconnection reconnection(client_, patience, [&](const std::string& reason) {
+    progress_.clear();
+    tell(fmt::format("Reconnecting for up to {} s ({}).", patience, printable(reason)));
+  });
+  v1::WatchJobRequest request;
+  request.set_job(job_.id());
+  if (stop) *request.mutable_stop() = *stop;
+  reconnection.run([&] {
+    if (reconnection.is_lost() && stop && request.resume_token().empty()) {
+      if (stop->has_time())
+        request.mutable_stop()->set_time(std::max(stop->time() - watched.seconds(), 1e-3));
+      if (execution_) resume_if_interrupted(client_, request, *execution_);
+    }
+    client_.stream(&v1::Search::Stub::WatchJob, request, [&](const v1::SearchEvent& event) {
+      if (reconnection.recover()) tell("Reconnected.");
+      take(event);
+      if (!event.resume_token().empty()) request.set_resume_token(event.resume_token());
+    });
+  });
+}
+
 void Follower::watch(const v1::Job& job, const std::optional<v1::Stop>& stop) {
   job_ = job;
-  v1::WatchJobRequest request;
-  request.set_job(job.id());
-  if (stop) *request.mutable_stop() = *stop;
   try {
-    client_.stream(&v1::Search::Stub::WatchJob, request, [&](const v1::SearchEvent& event) { take(event); });
+    watch_to_the_end(stop);
   } catch (const Interrupted&) {
     progress_.clear();
     if (stop && !client_.is_remote() && !on_slurm_) {

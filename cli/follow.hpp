@@ -27,17 +27,22 @@ class Follower {
 
   // Each throws Error unless the search finishes or stops, and says how to go on after Ctrl-C.
   // `stop` is that of the request which started the job here; there is none for a mere onlooker.
+  // A watch of a server reconnects for a while.
   void watch(const v1::Job& job, const std::optional<v1::Stop>& stop);
   void search_unstored(const v1::SearchRequest& request);
 
   // The work is Slurm's, and so outlives this process.
   void follow_array() { on_slurm_ = true; }
 
+  // Where a watch reconnects to find the job interrupted, it resumes it thus.
+  void resume_with(const v1::Execution& execution) { execution_ = execution; }
+
   // From here on, kept_primes() gains each result.
   void keep_primes() { keep_primes_ = true; }
   const std::vector<std::string>& kept_primes() const { return kept_primes_; }
 
  private:
+  void watch_to_the_end(const std::optional<v1::Stop>& stop);
   void take(const v1::SearchEvent& event);
   Table& table();
   void conclude();
@@ -48,6 +53,7 @@ class Follower {
   std::optional<Table> table_;
   Progress progress_;
   v1::Job job_;
+  std::optional<v1::Execution> execution_;
   std::uint64_t results_ = 0;
   bool on_slurm_ = false;
   bool keep_primes_ = false;

@@ -16,3 +16,4 @@ zeroword_library(db
   DEPENDS zeroword_base zeroword_number PostgreSQL::PostgreSQL)
 target_include_directories(zeroword_db PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_sources(zeroword_db PRIVATE job_arrays.cpp)
+target_sources(zeroword_db PRIVATE prime_order.cpp requests.cpp)

@@ -3,6 +3,7 @@
 #include <condition_variable>
 #include <mutex>
 #include <optional>
+#include <semaphore>
 
 #include "db/connection.hpp"
 #include "db/migrations.hpp"
@@ -13,6 +14,8 @@
 
 namespace zeroword {
 namespace {
+
+constexpr int spare_connections = 4;
 
 // Whatever the server's defaults are. The timeout frees the rows of a process that was suspended in the
 // middle of a transaction.
@@ -32,6 +35,7 @@ struct Database::State {
   std::condition_variable returned;
   std::vector<Connection> idle;
   int borrowed = 0;
+  std::counting_semaphore<spare_connections> spares{spare_connections};
 
   PrivateServer private_server() const {
     return PrivateServer(address.home.empty() ? data_directory() : address.home);
@@ -82,6 +86,15 @@ Connection Database::connect() {
   connection.execute(session_settings);
   migrate(connection);
   return connection;
+}
+
+bool Database::with_spare_connection(const std::function<void(Connection&)>& work) {
+  if (!state_->spares.try_acquire()) return false;
+  const auto release = [](State* state) { state->spares.release(); };
+  const std::unique_ptr<State, decltype(release)> place(state_.get());
+  Connection connection = connect();
+  work(connection);
+  return true;
 }
 
 void Database::with_connection(const std::function<void(Connection&)>& work) {

@@ -33,6 +33,8 @@ class Database {
 
   // Runs `work` on one of a few shared connections, waiting for a free one.
   void with_connection(const std::function<void(Connection&)>& work);
+  // Runs `work` on a connection of its own. False, at once, where too many others are doing so.
+  bool with_spare_connection(const std::function<void(Connection&)>& work);
   // A connection of the caller's own, for work that holds it long.
   Connection connect();
 

@@ -16,7 +16,11 @@ std::uint64_t PrimeImport::commit() {
   return connection_
       .query(R"(
     WITH written AS (
-      INSERT INTO primes SELECT * FROM incoming ORDER BY p
+      INSERT INTO primes (p, m, x, sign, bits, m_bits, word, free_bits, zero_runs, expression, factors, smoothness,
+                          cost, proof, certificate, name, scheme, source)
+      SELECT p, m, x, sign, bits, m_bits, word, free_bits, zero_runs, expression, factors, smoothness,
+             cost, proof, certificate, name, scheme, source
+      FROM incoming ORDER BY p
       ON CONFLICT (p) DO UPDATE
         SET name = excluded.name, scheme = coalesce(primes.scheme, excluded.scheme),
             source = coalesce(primes.source, excluded.source)

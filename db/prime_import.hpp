@@ -18,6 +18,8 @@ class PrimeImport {
   void add(std::span<const ProvedPrime> primes);
   // Returns how many the catalogue lacked. One that it has keeps its row, and gains a name if it had none.
   std::uint64_t commit();
+  // For a transaction around commit().
+  Connection& connection() { return connection_; }
 
  private:
   Connection connection_;

@@ -1,8 +1,7 @@
 #include "db/prime_select.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include <array>
 #include <limits>
 
 #include "db/paging.hpp"
@@ -11,45 +10,6 @@ namespace zeroword {
 namespace {
 
 constexpr auto place_key = "findings.place";
-
-struct SortField {
-  std::string_view name;
-  // {0} is the zero words, {1} the spare bits, {2} a number that puts a missing value last, and {3} the word
-  // size.
-  std::string_view key;
-};
-
-constexpr auto sort_fields = std::to_array<SortField>({
-    {"p", ""},
-    {"bits", ""},
-    {"expression", R"(expression COLLATE "C")"},
-    {"x", "x"},
-    {"spare_bits", "{1}"},
-    {"m", "m"},
-    {"factors", R"(coalesce(factors, '') COLLATE "C")"},
-    {"m_bits", "m_bits"},
-    {"zero_words", "cardinality({0})"},
-    {"smoothness", "coalesce(smoothness, {2})"},
-    {"cost", "coalesce(cost, {2})"},
-    {"proof", R"(proof COLLATE "C")"},
-    {"sign", "sign"},
-    {"name", R"(coalesce(primes.name, '') COLLATE "C")"},
-    {"scheme", R"(coalesce(scheme, '') COLLATE "C")"},
-    {"source", R"(coalesce(source, '') COLLATE "C")"},
-    {"word", "{3}"},
-    {"ns", "coalesce(ns, {2})"},
-});
-
-const SortField& sort_field(const std::string& sort) {
-  std::string name = sort.empty() ? "p" : sort.substr(sort.starts_with('-') ? 1 : 0);
-  std::replace(name.begin(), name.end(), '-', '_');
-  std::string names;
-  for (const SortField& field : sort_fields) {
-    if (field.name == name) return field;
-    names += fmt::format("{}{}", names.empty() ? "" : ", ", field.name);
-  }
-  throw InputError(fmt::format("--sort: there is no field '{}'; the fields are {}", sort, names));
-}
 
 void require_machine(Connection& connection, const std::string& name) {
   const Rows machines = connection.query("SELECT DISTINCT name FROM machines ORDER BY name", {});
@@ -93,22 +53,39 @@ PrimePosition PrimePosition::from_token(const std::string& token) {
   return {std::stoull(next_number(count_digits)), next_number(integer_digits), token.substr(start)};
 }
 
-PrimeSelect::PrimeSelect(Connection& connection, const PrimeQuery& query) : connection_(connection) {
+PrimeSelect::PrimeSelect(Connection& connection, const PrimeQuery& query)
+    : connection_(connection), field_(&sort_field(query.sort)) {
   std::optional<int> word = query.word;
   if (query.job) {
     const Rows job = connection.query("SELECT word FROM searches WHERE id = $1::bigint", {*query.job});
     if (job.empty()) throw unknown_job(*query.job);
     if (!word) word = job[0].number();
     from_ += " JOIN findings ON findings.p = primes.p AND search_id = " + bind(*query.job, "integer");
-    by_job_ = true;
+    along_findings_ = query.by_place || field_->key.empty();
   }
-  if (word) word_ = bind(*word, "integer");
-  // The server refuses a parameter that is never used, as this one would not be in a plain count.
-  where_ = word_ + " > 0";
-  zero_words_ = fmt::format("zero_words(zero_runs, {})", word_);
-  spare_bits_ = fmt::format("({0} - bits % {0}) % {0}", word_);
+  choose_word(word, query.free_words > 0 || query.zero_words > 0 || query.spare_bits > 0 ||
+                        field_->key.starts_with('{'));
   filter(query);
   choose_order(query);
+}
+
+void PrimeSelect::choose_word(std::optional<int> word, bool filters_words) {
+  if (word) word_ = std::to_string(*word);
+  std::string indexed_word = word_;
+  if (filters_words && word != 32 && word != 64) {
+    const Rows range = connection_.query("SELECT min(word), max(word) FROM primes");
+    RowReader row = range[0];
+    const std::int64_t least = row.number(), greatest = row.number();
+    least_word_ = std::max(least_word_, static_cast<int>(least));
+    // Other sizes have indexes only as each prime's own.
+    if (word == least && word == greatest) {
+      indexed_word = "primes.word";
+      where_ += " AND primes.word = " + word_;
+    }
+  }
+  if (word) least_word_ = *word;
+  zero_word_count_ = fmt::format("zero_word_count(zero_runs, {})", indexed_word);
+  spare_bits_ = fmt::format("(({0} - bits % {0}) % {0})", indexed_word);
 }
 
 std::string PrimeSelect::bind(Parameter value, const char* type) {
@@ -122,26 +99,27 @@ void PrimeSelect::filter(const PrimeQuery& query) {
     if (range.low == range.high) return fmt::format("{} = {}", column, low);
     return fmt::format("{} BETWEEN {} AND {}", column, low, bind(range.high, "bigint"));
   };
-  const auto at_least = [&](const std::string& value, int least) {
-    if (least > 0) where_ += fmt::format(" AND {} >= {}", value, bind(least, "integer"));
+  const auto at_least = [&](const std::string& value, std::int64_t least) {
+    if (least > 0) where_ += fmt::format(" AND {} >= {}", value, bind(least, "bigint"));
   };
   if (!query.x.empty()) {
     where_ += " AND (false";
     for (const Range& range : query.x) where_ += " OR " + within("x", range);
     where_ += ")";
   }
-  if (query.bits) {
-    // As bounds on p, which has an index.
+  if (query.bits && !along_findings_) where_ += " AND " + within("bits", *query.bits);
+  if (query.bits && along_findings_) {
     const auto power = [&](std::int64_t bits) {
       return power_of_two(std::clamp<std::int64_t>(bits, 0, 16384));
     };
-    where_ += " AND primes.p >= " + bind(power(std::max<std::int64_t>(query.bits->low, 1) - 1), "numeric");
-    where_ += " AND primes.p < " + bind(power(query.bits->high), "numeric");
+    where_ += " AND findings.p >= " + bind(power(std::max<std::int64_t>(query.bits->low, 1) - 1), "numeric");
+    where_ += " AND findings.p < " + bind(power(query.bits->high), "numeric");
   }
   if (query.smoothness) where_ += " AND smoothness <= " + bind(*query.smoothness, "numeric");
   if (query.named) where_ += " AND primes.name IS NOT NULL";
-  at_least("cardinality(" + zero_words_ + ")", query.zero_words);
+  at_least(zero_word_count_, query.zero_words);
   at_least("free_bits / " + word_, query.free_words);
+  at_least("free_bits", std::int64_t{query.free_words} * least_word_);  // implied, and has an index
   at_least(spare_bits_, query.spare_bits);
 }
 
@@ -171,32 +149,15 @@ void PrimeSelect::join_measurements(const PrimeQuery& query) {
 }
 
 void PrimeSelect::choose_order(const PrimeQuery& query) {
-  const SortField& field = sort_field(query.sort);
   descending_ = query.sort.starts_with('-');
-  if (field.name == "ns") join_measurements(query);
-  // To PostgreSQL, NaN equals itself and is above every number.
-  sort_key_ =
-      fmt::format(fmt::runtime(field.key), zero_words_, spare_bits_, descending_ ? "-1" : "'NaN'", word_);
+  if (field_->name == "ns") join_measurements(query);
+  sort_key_ = fmt::format(fmt::runtime(field_->key), zero_word_count_, spare_bits_, word_);
+  // ORDER BY would take a bare number for that of a column.
+  if (field_->name == "word" && word_ != "primes.word") sort_key_.clear();
   if (query.by_place) sort_key_ = place_key;
 }
 
 void PrimeSelect::only(const Integer& p) { where_ += " AND primes.p = " + bind(p, "numeric"); }
-
-void PrimeSelect::after(const PrimePosition& position) {
-  if (position.rows == 0) return;
-  const char beyond = descending_ ? '<' : '>';
-  const std::string p = bind(position.p, "numeric");
-  if (!sort_key_.empty()) {
-    where_ +=
-        fmt::format(" AND ({}, primes.p) {} ({}, {})", sort_key_, beyond, bind(position.sort_key, ""), p);
-    // The planner takes no bound for an index from a comparison that spans two tables.
-    if (sort_key_ == place_key) where_ += " AND findings.place >= " + bind(position.sort_key, "numeric");
-    return;
-  }
-  where_ += fmt::format(" AND primes.p {} {}", beyond, p);
-  // The planner does not carry an inequality across a join.
-  if (by_job_) where_ += fmt::format(" AND findings.p {} {}", beyond, p);
-}
 
 std::string PrimeSelect::limit_clause(std::optional<std::uint64_t> limit) {
   if (!limit || *limit > std::numeric_limits<std::int64_t>::max()) return "";
@@ -209,21 +170,57 @@ Rows PrimeSelect::count(std::optional<std::uint64_t> limit) {
   return connection_.query(statement, parameters_);
 }
 
-Rows PrimeSelect::rows(std::optional<std::uint64_t> limit, const std::string& prefix) {
-  const char* direction = descending_ ? "DESC" : "ASC";
-  std::string order = fmt::format("primes.p {}", direction);
-  if (sort_key_.empty() || sort_key_ == place_key) {
-    // Just after a search the statistics are stale, and the planner would sort all its primes for every page.
-    connection_.execute("SET LOCAL enable_sort = off");
+// The rows that have the sort field, or those that lack it. No index has both in the order wanted.
+std::string PrimeSelect::part(bool lacks_field, bool continued, const std::string& limit) {
+  std::string where = where_;
+  if (!field_->optional.empty())
+    where += fmt::format(" AND {} IS {}", field_->optional, lacks_field ? "NULL" : "NOT NULL");
+  const bool keyed = !sort_key_.empty() && !lacks_field;
+  std::vector<std::string> keys{"bits", "p_lead", "primes.p"};
+  if (along_findings_) keys = {"findings.p"};
+  if (keyed) keys.insert(keys.begin(), sort_key_);
+
+  if (continued) {
+    const std::string p = bind(position_.p, "numeric");
+    std::string last = p;
+    if (!along_findings_)
+      last = fmt::format("{0}, leading_digits({1}), {1}", Integer::from_text(position_.p).bits(), p);
+    if (keyed) last = bind(position_.sort_key, "") + ", " + last;
+    // The planner judges a row by its first column, and with a strict comparison would expect no ties there.
+    where += fmt::format(" AND ({}) {} ({}) AND primes.p <> {}", fmt::join(keys, ", "),
+                         descending_ ? "<=" : ">=", last, p);
   }
-  if (!sort_key_.empty()) order = fmt::format("{} {}, {}", sort_key_, direction, order);
-  const std::string statement = fmt::format(
-      "{} SELECT {}, primes.p, m, factors, m_bits, {}, expression, x, sign, bits, {}, {}, smoothness, cost, "
-      "proof, primes.name, scheme, source, {} "
-      "FROM {} WHERE {} ORDER BY {} {}",
-      prefix, sort_key_.empty() ? "''" : sort_key_, zero_words_, word_, spare_bits_, ns_, from_, where_,
-      order, limit_clause(limit));
-  return connection_.query(statement, parameters_);
+  // These nulls lie together in the key's own index, which is used only for an order that starts with the
+  // key.
+  if (lacks_field && field_->optional == sort_key_) keys.insert(keys.begin(), sort_key_);
+  for (std::string& key : keys) key += descending_ ? " DESC" : "";
+  return fmt::format(
+      "(SELECT ({})::text AS sort_key, primes.p, m, factors, m_bits, zero_words(zero_runs, {}), expression, "
+      "x, sign, "
+      "bits, {}, "
+      "{}, smoothness, cost, proof, primes.name, scheme, source, {} FROM {} WHERE {} ORDER BY {} {})",
+      keyed ? sort_key_ : "''", word_, word_, spare_bits_, ns_, from_, where, fmt::join(keys, ", "), limit);
+}
+
+Rows PrimeSelect::rows(std::optional<std::uint64_t> limit, const std::string& prefix) {
+  // Without workers the parts of a UNION ALL come one after the other.
+  connection_.execute("SET LOCAL max_parallel_workers_per_gather = 0; SET LOCAL random_page_cost = 1.1");
+  // Just after a search the statistics are stale, and the planner would sort all its primes for every page.
+  const bool only_job_is_asked = along_findings_ && parameters_.size() == 1;
+  if (only_job_is_asked) connection_.execute("SET LOCAL enable_sort = off");
+  const std::string most = limit_clause(limit);
+  const bool continued = position_.rows > 0;
+  const bool first_lacks = field_->missing_is_least && !descending_;
+  std::string statement;
+  if (field_->optional.empty()) {
+    statement = part(false, continued, most);
+  } else if (continued && position_.sort_key.empty() != first_lacks) {
+    statement = part(!first_lacks, true, most);
+  } else {
+    statement = part(first_lacks, continued, most);
+    statement += fmt::format(" UNION ALL {} {}", part(!first_lacks, false, most), most);
+  }
+  return connection_.query(prefix + " " + statement, parameters_);
 }
 
 PrimeRecord read_prime(RowReader row, PrimePosition& position) {

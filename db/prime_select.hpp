@@ -1,4 +1,4 @@
-// A PrimeQuery as SQL. Only names from the tables in prime_select.cpp enter its text.
+// A PrimeQuery as SQL. Only names from the table in prime_order.cpp enter its text.
 #pragma once
 
 #include <optional>
@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "db/connection.hpp"
+#include "db/prime_order.hpp"
 #include "db/query.hpp"
 
 namespace zeroword {
@@ -17,7 +18,7 @@ void validate(const PrimeQuery& query);
 struct PrimePosition {
   std::uint64_t rows = 0;  // how many it has had, which count against the limit
   std::string p;
-  std::string sort_key;
+  std::string sort_key;  // empty where the row lacks the field
 
   std::string token() const;
   static PrimePosition from_token(const std::string& token);  // the start, for an empty one
@@ -29,7 +30,7 @@ class PrimeSelect {
   PrimeSelect(Connection& connection, const PrimeQuery& query);
 
   void only(const Integer& p);
-  void after(const PrimePosition& position);
+  void after(const PrimePosition& position) { position_ = position; }
 
   Rows count(std::optional<std::uint64_t> limit);
   // For read_prime, in order. `prefix` may declare a cursor for them. Call it inside a transaction.
@@ -37,9 +38,11 @@ class PrimeSelect {
 
  private:
   std::string bind(Parameter value, const char* type);
+  void choose_word(std::optional<int> word, bool needs_range);
   void filter(const PrimeQuery& query);
   void join_measurements(const PrimeQuery& query);
   void choose_order(const PrimeQuery& query);
+  std::string part(bool lacks_field, bool continued, const std::string& limit);
   std::string limit_clause(std::optional<std::uint64_t> limit);
 
   Connection& connection_;
@@ -47,12 +50,15 @@ class PrimeSelect {
   std::string from_ = "primes";
   std::string where_ = "true";
   std::string word_ = "primes.word";
-  std::string zero_words_;
+  int least_word_ = 8;
+  std::string zero_word_count_;
   std::string spare_bits_;
   std::string ns_ = "NULL";
-  std::string sort_key_;  // never null; empty where the order is that of p
+  const SortField* field_;
+  std::string sort_key_;  // empty where the order is that of p
+  PrimePosition position_;
   bool descending_ = false;
-  bool by_job_ = false;
+  bool along_findings_ = false;  // the order is that of an index of `findings`
 };
 
 // Reads a row, and moves `position` to it.

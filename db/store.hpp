@@ -55,8 +55,8 @@ class Store {
   Page<HitRecord> hits_by_place(JobId id, const PageRequest& page = {});
 
   Page<PrimeRecord> primes(const PrimeQuery& query, const PageRequest& page = {});
-  // Every row of the query, a page at a time, in constant memory and with one sort however many pages
-  // there are. `consume` may be slow, and may throw to stop.
+  // Every row of the query, a page at a time, in constant memory.
+  // `consume` may be slow, and may throw to stop.
   void stream_primes(const PrimeQuery& query,
                      const std::function<void(std::span<const PrimeRecord>)>& consume);
   std::uint64_t count_primes(const PrimeQuery& query);  // at most its limit

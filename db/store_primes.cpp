@@ -41,21 +41,27 @@ Page<PrimeRecord> Store::primes(const PrimeQuery& query, const PageRequest& requ
 
 void Store::stream_primes(const PrimeQuery& query,
                           const std::function<void(std::span<const PrimeRecord>)>& consume) {
-  const Page<PrimeRecord> first = primes(query);
-  if (!first.rows.empty()) consume(first.rows);
-  if (first.next_token.empty()) return;
-
-  // The rest comes through a cursor, on a connection that a slow reader keeps from nobody.
-  PrimePosition position = PrimePosition::from_token(first.next_token);
-  Connection connection = database_.connect();
-  const Transaction transaction(connection);
-  connection.execute("SET LOCAL idle_in_transaction_session_timeout = 0");
-  PrimeSelect select(connection, query);
-  select.after(position);
-  select.rows(rows_left(query, position), "DECLARE rest NO SCROLL CURSOR FOR");
-  const std::string fetch = "FETCH " + std::to_string(largest_page) + " FROM rest";
-  for (Rows rows = connection.query(fetch); !rows.empty(); rows = connection.query(fetch)) {
-    consume(read_primes(rows, largest_page, position));
+  // A cursor sorts once, and a slow reader keeps its connection from nobody.
+  const auto stream_rest = [&](Connection& connection, PrimePosition position) {
+    const Transaction transaction(connection);
+    connection.execute("SET LOCAL idle_in_transaction_session_timeout = 0");
+    PrimeSelect select(connection, query);
+    select.after(position);
+    select.rows(rows_left(query, position), "DECLARE rest NO SCROLL CURSOR FOR");
+    const std::string fetch = "FETCH " + std::to_string(largest_page) + " FROM rest";
+    for (Rows rows = connection.query(fetch); !rows.empty(); rows = connection.query(fetch)) {
+      consume(read_primes(rows, largest_page, position));
+    }
+  };
+  // The first page needs none, and while no connection is spare the next pages do without too.
+  for (PageRequest request;;) {
+    const Page<PrimeRecord> page = primes(query, request);
+    if (!page.rows.empty()) consume(page.rows);
+    request.token = page.next_token;
+    if (request.token.empty() || database_.with_spare_connection([&](Connection& connection) {
+          stream_rest(connection, PrimePosition::from_token(request.token));
+        }))
+      return;
   }
 }
 

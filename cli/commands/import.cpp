@@ -8,6 +8,7 @@
 #include "cli/input.hpp"
 #include "cli/output/human.hpp"
 #include "cli/output/progress.hpp"
+#include "cli/reconnect.hpp"
 #include "host/base/errors.hpp"
 #include "host/number/published.hpp"
 #include "zeroword/v1/catalog.grpc.pb.h"
@@ -28,14 +29,15 @@ double size_of_file(const std::string& path) {
   return error ? 0 : static_cast<double>(size);
 }
 
-v1::ImportProgress send_primes(const Arguments& arguments) {
+v1::ImportProgress send_primes(const Arguments& arguments, Client& client, const std::string& request_id) {
   std::optional<Input> input;
   if (!arguments.has("published")) input.emplace(arguments.operands.front());
   const double size = input ? size_of_file(arguments.operands.front()) : 0;
   v1::ImportRequest request;
+  request.set_request_id(request_id);
   if (const auto word = arguments.number("word", {8, 64})) request.set_word(static_cast<std::int32_t>(*word));
   v1::ImportProgress done;
-  Client(arguments).converse(&v1::Catalog::Stub::ImportPrimes, [&](auto& stream, grpc::ClientContext&) {
+  client.converse(&v1::Catalog::Stub::ImportPrimes, [&](auto& stream, grpc::ClientContext&) {
     Progress progress;
     for (double sent = 0; !request.last();) {
       request.set_data(input ? std::string(input->read({})) : published_names());
@@ -58,7 +60,15 @@ int import_file(const Arguments& arguments) {
   }
   v1::ImportProgress done;
   try {
-    done = send_primes(arguments);
+    Client client(arguments);
+    const std::string request_id = client.is_remote() ? new_request_id() : "";
+    const auto send = [&] { done = send_primes(arguments, client, request_id); };
+    // A pipe cannot be read twice.
+    if (arguments.has("published") || size_of_file(arguments.operands.front()) > 0) {
+      retry_briefly(client, send);
+    } else {
+      send();
+    }
   } catch (const InputError& error) {
     throw InputError(fmt::format("{} (nothing was imported)", error.what()));
   }

@@ -1,6 +1,7 @@
 // zeroword jobs
 #include "cli/commands/commands.hpp"
 #include "cli/follow.hpp"
+#include "cli/reconnect.hpp"
 #include "cli/rows.hpp"
 #include "cli/signals.hpp"
 #include "cli/slurm.hpp"
@@ -70,7 +71,7 @@ int cancel_job(const Arguments& arguments) {
   const Format format = format_of(arguments);
   Client client(arguments);
   const v1::Job job =
-      client.call(&v1::Search::Stub::CancelJob, request_for_job<v1::CancelJobRequest>(arguments));
+      call_once(client, &v1::Search::Stub::CancelJob, request_for_job<v1::CancelJobRequest>(arguments));
   write_record(format, job_row(job));
   tell(job.state() == v1::Job::FINISHED ? "The job had finished, and stays so."
                                         : "The progress is kept. Go on with:\n  " +
@@ -93,7 +94,7 @@ int resume_job(const Arguments& arguments) {
     tell("Search with " + job.spec());
     job = slurm.search(client, job.spec(), request.stop());
   } else {
-    const v1::Submission submission = client.call(&v1::Search::Stub::ResumeJob, request);
+    const v1::Submission submission = call_once(client, &v1::Search::Stub::ResumeJob, request);
     job = submission.job();
     tell("Search with " + job.spec());
     announce(submission);
@@ -102,6 +103,7 @@ int resume_job(const Arguments& arguments) {
     write_value(format, {"job", job.id()});
   } else {
     Follower follower(client, format);
+    if (!slurm.given()) follower.resume_with(request.execution());
     slurm.watch(follower, job, request.stop());
   }
   return 0;

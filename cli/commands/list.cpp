@@ -15,6 +15,8 @@ namespace zeroword::cli {
 namespace {
 
 constexpr std::uint64_t kRowsInATable = 50;
+// Counting further would make a table as slow as the catalogue is large.
+constexpr std::uint64_t kRowsCounted = 1000;
 
 void set_range(const Range& range, v1::Range* message) {
   message->set_low(range.low);
@@ -63,7 +65,7 @@ int list_published(const Arguments& arguments, Format format) {
   arguments.forbid_together(
       "published", {"job", "x", "bits", "word", "zero-words", "free-words", "smoothness", "spare-bits",
                     "named", "sort", "op", "target", "radix", "machine", "limit"});
-  const v1::PrimeBatch published =
+  const v1::ListPrimesResponse published =
       Client(arguments).call(&v1::Catalog::Stub::ListPublished, v1::ListPublishedRequest());
   if (arguments.has("count")) {
     write_value(format, {"count", published.primes_size()});
@@ -83,9 +85,11 @@ int list_primes(const Arguments& arguments) {
   const v1::PrimeQuery query = query_from(arguments);
   const std::vector<std::string> also = fields_asked_about(arguments);
   Client client(arguments);
-  const auto count = [&] { return client.call(&v1::Catalog::Stub::CountPrimes, query).count(); };
+  const auto count = [&](const v1::PrimeQuery& of) {
+    return client.call(&v1::Catalog::Stub::CountPrimes, of).count();
+  };
   if (arguments.has("count")) {
-    write_value(format, {"count", count()});
+    write_value(format, {"count", count(query)});
     return 0;
   }
 
@@ -98,7 +102,13 @@ int list_primes(const Arguments& arguments) {
   });
   table.finish();
   if (shortened && table.size() == kRowsInATable) {
-    if (const std::uint64_t all = count(); all > kRowsInATable) {
+    shown.set_limit(kRowsCounted + 1);
+    if (const std::uint64_t all = count(shown); all > kRowsCounted) {
+      tell(
+          fmt::format("The first {} of more than {}; --count tells how many, and --limit or another --format "
+                      "prints more.",
+                      kRowsInATable, counted(kRowsCounted, "prime")));
+    } else if (all > kRowsInATable) {
       tell(fmt::format("The first {} of {}; --limit or another --format prints more.", kRowsInATable,
                        counted(all, "prime")));
     }

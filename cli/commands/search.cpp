@@ -7,6 +7,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/follow.hpp"
 #include "cli/ranking.hpp"
+#include "cli/reconnect.hpp"
 #include "cli/report_file.hpp"
 #include "cli/signals.hpp"
 #include "cli/slurm.hpp"
@@ -143,9 +144,10 @@ int search_with(const Arguments& arguments) {
     if (slurm.given()) {
       job = slurm.search(client, resolved.canonical(), resolved.stop());
     } else {
-      const v1::Submission submission = client.call(&v1::Search::Stub::SubmitJob, request);
+      const v1::Submission submission = call_once(client, &v1::Search::Stub::SubmitJob, request);
       announce(submission);
       job = submission.job();
+      follower.resume_with(request.execution());
     }
     if (detach) {
       write_value(format, {"job", job.id()});

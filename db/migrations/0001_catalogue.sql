@@ -83,6 +83,26 @@ CREATE TABLE hits (
 );
 CREATE INDEX hits_by_place ON hits (search_id, place);
 
+-- The number of digits of n, then the first 15. It never falls as n grows, so it stands in for p in indexes.
+CREATE FUNCTION leading_digits(n numeric) RETURNS bigint
+LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE AS $$
+  SELECT length(n::text) * 1000000000000000 + left(n::text, 15)::bigint
+$$;
+
+-- cardinality(zero_words(runs, word)), several times as fast.
+CREATE FUNCTION zero_word_count(runs int4range[], word integer) RETURNS integer
+LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE AS $$
+DECLARE
+  run int4range;
+  words integer := 0;
+BEGIN
+  FOREACH run IN ARRAY runs LOOP
+    words := words + greatest(upper(run) / word - (lower(run) + word - 1) / word, 0);
+  END LOOP;
+  RETURN words;
+END
+$$;
+
 -- One row for each prime, however many searches found it, or none.
 CREATE TABLE primes (
   p numeric PRIMARY KEY,
@@ -103,9 +123,35 @@ CREATE TABLE primes (
   name text,                       -- of a published prime, or as an import gave it; so are the next two
   scheme text,
   source text,
-  created_at timestamptz NOT NULL DEFAULT now()
+  created_at timestamptz NOT NULL DEFAULT now(),
+  p_lead bigint GENERATED ALWAYS AS (leading_digits(p)) STORED
 );
-CREATE INDEX primes_by_x ON primes (x, p);
+
+-- One index for each key of db/prime_order.cpp. Ties go by p, for which (bits, p_lead) stands in 12 bytes. With
+-- `bits` and `x` in every entry, a filter on them passes over rows without reading the table. Text is cut to fit.
+CREATE INDEX primes_by_size ON primes (bits, p_lead, x);
+CREATE INDEX primes_by_x ON primes (x, bits, p_lead);
+CREATE INDEX primes_by_m ON primes (m, bits, p_lead, x);
+CREATE INDEX primes_by_m_bits ON primes (m_bits, bits, p_lead, x);
+CREATE INDEX primes_by_smoothness ON primes (smoothness, bits, p_lead, x);
+CREATE INDEX primes_by_cost ON primes (cost, bits, p_lead, x);
+CREATE INDEX primes_by_sign ON primes (sign, bits, p_lead, x);
+CREATE INDEX primes_by_word ON primes (word, bits, p_lead, x);
+CREATE INDEX primes_by_proof ON primes (proof COLLATE "C", bits, p_lead, x);
+CREATE INDEX primes_by_expression ON primes (left(expression, 2400) COLLATE "C", bits, p_lead, x);
+CREATE INDEX primes_by_factors ON primes (left(coalesce(factors, ''), 2400) COLLATE "C", bits, p_lead, x);
+-- As seen in each prime's own word, and in the two sizes that processors have.
+CREATE INDEX primes_by_zero_words ON primes (zero_word_count(zero_runs, word), bits, p_lead, x);
+CREATE INDEX primes_by_zero_words_32 ON primes (zero_word_count(zero_runs, 32), bits, p_lead, x);
+CREATE INDEX primes_by_zero_words_64 ON primes (zero_word_count(zero_runs, 64), bits, p_lead, x);
+CREATE INDEX primes_by_spare_bits ON primes (((word - bits % word) % word), bits, p_lead, x);
+CREATE INDEX primes_by_spare_bits_32 ON primes (((32 - bits % 32) % 32), bits, p_lead, x);
+CREATE INDEX primes_by_spare_bits_64 ON primes (((64 - bits % 64) % 64), bits, p_lead, x);
+-- Most primes are in none of these.
+CREATE INDEX primes_by_free_bits ON primes (free_bits) WHERE free_bits >= 8;
+CREATE INDEX primes_by_name ON primes (left(name, 600) COLLATE "C", bits, p_lead) WHERE name IS NOT NULL;
+CREATE INDEX primes_by_scheme ON primes (left(scheme, 600) COLLATE "C", bits, p_lead) WHERE scheme IS NOT NULL;
+CREATE INDEX primes_by_source ON primes (left(source, 600) COLLATE "C", bits, p_lead) WHERE source IS NOT NULL;
 
 CREATE TABLE findings (
   search_id integer NOT NULL,
@@ -144,6 +190,15 @@ CREATE TABLE measurements (
   measured_at timestamptz NOT NULL DEFAULT now()
 );
 CREATE INDEX measurements_by_prime ON measurements (p);
+
+-- The answers to calls that had a request id.
+CREATE TABLE requests (
+  id text PRIMARY KEY,
+  fingerprint text NOT NULL,
+  answer text NOT NULL,
+  expires_at timestamptz NOT NULL DEFAULT now() + interval '24 hours'
+);
+CREATE INDEX requests_by_expiry ON requests (expires_at);
 
 -- Who is alive. A process that works on a search holds two shared advisory locks, which the server drops
 -- when the process dies: (0x7a770001, the search) and (0x7a770002, its number as an owner).

@@ -6,8 +6,10 @@
 #include <limits>
 #include <map>
 
+#include "server/jobs/job_results.hpp"
 #include "server/jobs/job_run.hpp"
 #include "server/jobs/retry.hpp"
+#include "server/jobs/shared_poll.hpp"
 #include "server/jobs/unstored_search.hpp"
 
 namespace zeroword {
@@ -74,6 +76,8 @@ struct JobManager::State {
     ++admitted;
     return std::unique_ptr<std::atomic<int>, decltype(leave)>(&admitted, leave);
   }
+
+  SharedPoll poll;
 
   std::shared_ptr<JobRun> run_of(JobId id) {
     const std::scoped_lock lock(mutex);
@@ -143,6 +147,7 @@ struct JobManager::State {
       if (watcher.on_progress) watcher.on_progress(job);
     };
     int doubts_left = 0;
+    auto since = SharedPoll::Clock::now();
     // A database that has never answered is more likely mistyped than restarting.
     for (std::chrono::milliseconds patience{0};; patience = timing.patience) {
       const std::shared_ptr<JobRun> run = run_of(id);
@@ -155,8 +160,10 @@ struct JobManager::State {
         }
         if (run->job().state != JobState::interrupted) return run->job();
         patience = timing.patience;
+        since = SharedPoll::Clock::now();
       }
-      JobRecord job = with_retries(patience, stop, [&] { return store.job(id); });
+      JobRecord job = with_retries(patience, stop, [&] { return poll.job(store, id, since); });
+      since = SharedPoll::Clock::now();
       if (job.state != JobState::finished && stop.stop_requested()) throw Interrupted();
       if (job.state == JobState::interrupted && run && run->job().state == JobState::failed)
         return run->job();
@@ -169,38 +176,6 @@ struct JobManager::State {
         report(job);
       }
       pause_for(timing.heartbeat, stop);
-    }
-  }
-
-  template <typename Record, typename Fetch>
-  void report_pages(const Fetch& fetch, const std::function<void(std::span<const Record>)>& report,
-                    std::uint64_t most, const std::stop_token& stop) const {
-    if (!report) return;
-    PageRequest request;
-    do {
-      if (stop.stop_requested()) throw Interrupted();
-      const Page<Record> page = with_retries(timing.patience, stop, [&] { return fetch(request); });
-      const std::size_t count = std::min<std::uint64_t>(most, page.rows.size());
-      if (count > 0) report(std::span(page.rows).first(count));
-      most -= count;
-      request.token = page.next_token;
-    } while (most > 0 && !request.token.empty());
-  }
-
-  void report_results(const JobRecord& job, const Watcher& watcher, const std::stop_token& stop) {
-    const bool by_place = is_ordered(Spec::from_canonical(job.spec), {.limit = job.limit});
-    const std::uint64_t most =
-        job.limit ? std::min(*job.limit, job.settled_results) : std::numeric_limits<std::uint64_t>::max();
-    if (job.hits_only) {
-      report_pages(
-          [&](const PageRequest& page) {
-            return by_place ? store.hits_by_place(job.id, page) : store.hits(job.id, page);
-          },
-          watcher.on_hits, most, stop);
-    } else {
-      report_pages(
-          [&](const PageRequest& page) { return store.primes({.job = job.id, .by_place = by_place}, page); },
-          watcher.on_primes, most, stop);
     }
   }
 };
@@ -230,7 +205,7 @@ JobRecord JobManager::watch(JobId id, const Watcher& watcher, const std::stop_to
   if (rule) job.limit = rule->limit;
   if (watcher.on_progress) watcher.on_progress(job);
   if (job.state == JobState::finished || job.state == JobState::stopped || job.state == JobState::running)
-    state_->report_results(job, watcher, stop);
+    report_results(state_->store, job, first_result(job), watcher, state_->timing.patience, stop);
   return job;
 }
 

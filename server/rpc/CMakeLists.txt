@@ -8,3 +8,5 @@ target_compile_definitions(zeroword_rpc PRIVATE ZEROWORD_VERSION="${PROJECT_VERS
 # The handlers only copy fields, and gRPC's templates are slow to optimise.
 target_compile_options(zeroword_rpc PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(zeroword_rpc PUBLIC zeroword_slurm)
+target_sources(zeroword_rpc PRIVATE request_id.cpp resume_token.cpp tokens.cpp)
+target_link_libraries(zeroword_rpc PRIVATE absl::strings)

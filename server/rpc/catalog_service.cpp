@@ -9,6 +9,7 @@
 #include "server/rpc/call.hpp"
 #include "server/rpc/convert.hpp"
 #include "server/rpc/import.hpp"
+#include "server/rpc/tokens.hpp"
 #include "server/rpc/wire.hpp"
 #include "zeroword/v1/catalog.grpc.pb.h"
 
@@ -86,10 +87,11 @@ class CatalogService final : public v1::Catalog::Service {
   grpc::Status ListPrimes(grpc::ServerContext*, const v1::ListPrimesRequest* request,
                           v1::ListPrimesResponse* response) override {
     return answer(backend_, [&] {
+      const Tokens tokens("primes " + request->query().SerializeAsString());
       const Page<PrimeRecord> page = backend_.store.primes(
-          query_of(request->query()), page_of(request->page_size(), request->page_token()));
+          query_of(request->query()), tokens.page(request->page_size(), request->page_token()));
       add_messages(page.rows, response->mutable_primes());
-      response->set_next_page_token(page.next_token);
+      response->set_next_page_token(tokens.seal(page.next_token));
     });
   }
 
@@ -109,10 +111,18 @@ class CatalogService final : public v1::Catalog::Service {
     return answer(backend_, [&] { response->set_count(backend_.store.count_primes(query_of(*request))); });
   }
 
-  grpc::Status ListPublished(grpc::ServerContext*, const v1::ListPublishedRequest*,
-                             v1::PrimeBatch* response) override {
+  grpc::Status ListPublished(grpc::ServerContext*, const v1::ListPublishedRequest* request,
+                             v1::ListPrimesResponse* response) override {
     return answer(backend_, [&] {
+      // A token holds the name with which its page starts.
+      const Tokens tokens("published ");
+      const PageRequest page = tokens.page(request->page_size(), request->page_token());
+      bool reached = page.token.empty();
       for (const PublishedPrime& prime : published_primes()) {
+        reached = reached || prime.name == page.token;
+        if (!reached) continue;
+        if (response->primes_size() == page.size)
+          return response->set_next_page_token(tokens.seal(std::string(prime.name)));
         *response->add_primes() = message_of(unstored_prime(parse_number(prime.expression)));
       }
     });

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "host/base/errors.hpp"
 #include "host/number/form.hpp"
 #include "server/rpc/wire.hpp"
@@ -88,11 +86,6 @@ Range range_of(const v1::Range& range, std::string_view flag) {
     throw InputError(fmt::format("{}: the range {} is empty; put the lower end first", flag, result.text()));
   }
   return result;
-}
-
-PageRequest page_of(int size, const std::string& token) {
-  if (size < 0) throw InputError("page_size is negative");
-  return {std::min(size, largest_page), token};
 }
 
 }  // namespace zeroword::rpc

@@ -4,7 +4,6 @@
 #include <span>
 #include <string>
 
-#include "db/query.hpp"
 #include "db/records.hpp"
 #include "host/bench/measurement.hpp"
 #include "zeroword/v1/records.pb.h"
@@ -26,6 +25,5 @@ PrimeRecord unstored_prime(const Integer& p, int word = 32);
 
 // These throw InputError.
 Range range_of(const v1::Range& range, std::string_view flag);
-PageRequest page_of(int size, const std::string& token);
 
 }  // namespace zeroword::rpc

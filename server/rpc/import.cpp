@@ -4,6 +4,8 @@
 #include "host/base/errors.hpp"
 #include "host/import/entry.hpp"
 #include "host/import/reader.hpp"
+#include "server/rpc/request_id.hpp"
+#include "server/rpc/tokens.hpp"
 #include "server/rpc/wire.hpp"
 
 namespace zeroword::rpc {
@@ -26,24 +28,42 @@ ProvedPrime proved_prime(importing::Entry& entry) {
 
 class FileImport {
  public:
-  FileImport(Database& database, int word, const std::stop_token& stop)
-      : database_(database), word_(word), stop_(stop) {
+  FileImport(Database& database, int word, std::string request_id, const std::stop_token& stop)
+      : database_(database), word_(word), request_id_(std::move(request_id)), stop_(stop) {
     if (word < 8 || word > 64) throw InputError("--word must be from 8 to 64");
+    validate_request_id(request_id_);
+    fingerprint_.add("import " + std::to_string(word) + ":");
+    if (!request_id_.empty())
+      database.with_connection(
+          [&](Connection& connection) { first_ = find_request(connection, request_id_); });
   }
 
   const v1::ImportProgress& take(const v1::ImportRequest& request) {
     progress_.clear_notes();
     const std::string_view data = request.data();
-    for (std::size_t i = 0; i < data.size(); i += kImportSliceBytes)
+    fingerprint_.add(data);
+    for (std::size_t i = 0; i < data.size() && !first_; i += kImportSliceBytes)
       set_aside(data.substr(i, kImportSliceBytes));
     if (!request.last()) return progress_;
-    set_aside({});
-    if (!pending_) throw InputError("the file holds no prime");
-    progress_.set_added(pending_->commit());
+    if (!first_) commit();
+    if (first_) repeat_answer(*first_, fingerprint_.text(), progress_);
     return progress_;
   }
 
  private:
+  // The primes and the answer together, or neither where a twin of this call was quicker.
+  void commit() {
+    set_aside({});
+    if (!pending_) throw InputError("the file holds no prime");
+    Connection& connection = pending_->connection();
+    Transaction transaction(connection);
+    progress_.set_added(pending_->commit());
+    if (request_id_.empty() ||
+        record_request(connection, request_id_, answered(fingerprint_.text(), progress_)))
+      return transaction.commit();
+    first_ = find_request(connection, request_id_);
+  }
+
   void note(const std::string& text) {
     if (!text.empty() && progress_.notes_size() < kMostNotesInAnAnswer) progress_.add_notes(utf8(text));
   }
@@ -66,6 +86,9 @@ class FileImport {
 
   Database& database_;
   int word_;
+  std::string request_id_;
+  Fingerprint fingerprint_;
+  std::optional<AnsweredRequest> first_;  // set where this call is a retry
   std::stop_token stop_;
   importing::Reader reader_;
   std::optional<PrimeImport> pending_;
@@ -77,7 +100,9 @@ class FileImport {
 void import_primes(Database& database, ImportStream& stream, const std::stop_token& stop) {
   std::optional<FileImport> file;
   for (v1::ImportRequest request; stream.Read(&request);) {
-    if (!file) file.emplace(database, request.has_word() ? request.word() : kWordOfAnImport, stop);
+    if (!file)
+      file.emplace(database, request.has_word() ? request.word() : kWordOfAnImport, request.request_id(),
+                   stop);
     if (!stream.Write(file->take(request))) throw Interrupted();
     if (request.last()) return;
   }

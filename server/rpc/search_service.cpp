@@ -5,8 +5,12 @@
 #include <limits>
 
 #include "host/search/presets.hpp"
+#include "server/jobs/job_results.hpp"
 #include "server/rpc/call.hpp"
 #include "server/rpc/convert.hpp"
+#include "server/rpc/request_id.hpp"
+#include "server/rpc/resume_token.hpp"
+#include "server/rpc/tokens.hpp"
 #include "server/rpc/wire.hpp"
 #include "server/slurm/array_keeper.hpp"
 #include "zeroword/v1/search.grpc.pb.h"
@@ -160,8 +164,10 @@ v1::Submission submission_message(const Submission& submission) {
   return message;
 }
 
-Watcher watcher_for(EventWriter& writer) {
+Watcher watcher_for(EventWriter& writer, JobId id = 0) {
   Watcher watcher;
+  const auto token = std::make_shared<std::string>();
+  watcher.on_position = [token, id](const ResultPosition& position) { *token = resume_token(id, position); };
   watcher.on_start = [&writer](const Submission& submission) {
     v1::SearchEvent event;
     *event.mutable_started() = submission_message(submission);
@@ -172,13 +178,15 @@ Watcher watcher_for(EventWriter& writer) {
     *event.mutable_progress() = job_message(job);
     send(writer, event);
   };
-  watcher.on_hits = [&writer](std::span<const HitRecord> hits) {
+  watcher.on_hits = [&writer, token](std::span<const HitRecord> hits) {
     v1::SearchEvent event;
+    event.set_resume_token(*token);
     add_messages(hits, event.mutable_hits()->mutable_hits());
     send(writer, event);
   };
-  watcher.on_primes = [&writer](std::span<const PrimeRecord> primes) {
+  watcher.on_primes = [&writer, token](std::span<const PrimeRecord> primes) {
     v1::SearchEvent event;
+    event.set_resume_token(*token);
     add_messages(primes, event.mutable_primes()->mutable_primes());
     send(writer, event);
   };
@@ -244,7 +252,7 @@ class SearchService final : public v1::Search::Service {
 
   grpc::Status SubmitJob(grpc::ServerContext*, const v1::SearchRequest* request,
                          v1::Submission* response) override {
-    return answer(backend_, [&] {
+    return answer_once(*request, *response, [&] {
       *response = submission_message(backend_.jobs.submit(
           resolved(*request).spec, execution_of(request->execution()), rule_of(stop_of(*request))));
     });
@@ -258,30 +266,35 @@ class SearchService final : public v1::Search::Service {
   grpc::Status ListJobs(grpc::ServerContext*, const v1::ListJobsRequest* request,
                         v1::ListJobsResponse* response) override {
     return answer(backend_, [&] {
-      const Page<JobRecord> page = backend_.store.jobs(page_of(request->page_size(), request->page_token()));
+      const Tokens tokens("jobs ");
+      const Page<JobRecord> page =
+          backend_.store.jobs(tokens.page(request->page_size(), request->page_token()));
       for (const JobRecord& job : page.rows) *response->add_jobs() = job_message(arrays_.tended(job));
-      response->set_next_page_token(page.next_token);
+      response->set_next_page_token(tokens.seal(page.next_token));
     });
   }
 
   grpc::Status WatchJob(grpc::ServerContext* context, const v1::WatchJobRequest* request,
                         EventWriter* writer) override {
     return answer_stoppably(backend_, *context, [&](const std::stop_token& stop) {
+      if (!request->resume_token().empty()) return send_rest(*request, *writer, stop);
       const auto rule = request->has_stop() ? std::optional(rule_of(request->stop())) : std::nullopt;
       send_end(*writer,
-               backend_.jobs.watch(request->job(), arrays_.tending(watcher_for(*writer)), stop, rule));
+               backend_.jobs.watch(request->job(), arrays_.tending(watcher_for(*writer, request->job())),
+                                   stop, rule));
     });
   }
 
   grpc::Status CancelJob(grpc::ServerContext*, const v1::CancelJobRequest* request,
                          v1::Job* response) override {
-    return answer(backend_,
-                  [&] { *response = job_message(arrays_.tended(backend_.jobs.cancel(request->job()))); });
+    return answer_once(*request, *response, [&] {
+      *response = job_message(arrays_.tended(backend_.jobs.cancel(request->job())));
+    });
   }
 
   grpc::Status ResumeJob(grpc::ServerContext*, const v1::ResumeJobRequest* request,
                          v1::Submission* response) override {
-    return answer(backend_, [&] {
+    return answer_once(*request, *response, [&] {
       *response = submission_message(
           backend_.jobs.resume(request->job(), execution_of(request->execution()), rule_of(request->stop())));
     });
@@ -290,14 +303,31 @@ class SearchService final : public v1::Search::Service {
   grpc::Status ListHits(grpc::ServerContext*, const v1::ListHitsRequest* request,
                         v1::ListHitsResponse* response) override {
     return answer(backend_, [&] {
+      const Tokens tokens(fmt::format("hits {}:", request->job()));
       const Page<HitRecord> page =
-          backend_.store.hits(request->job(), page_of(request->page_size(), request->page_token()));
+          backend_.store.hits(request->job(), tokens.page(request->page_size(), request->page_token()));
       add_messages(page.rows, response->mutable_hits());
-      response->set_next_page_token(page.next_token);
+      response->set_next_page_token(tokens.seal(page.next_token));
     });
   }
 
  private:
+  template <class Request>
+  grpc::Status answer_once(const Request& request, google::protobuf::Message& response,
+                           const std::function<void()>& act) {
+    return answer(backend_,
+                  [&] { act_once(backend_.store.database(), request.request_id(), request, response, act); });
+  }
+
+  void send_rest(const v1::WatchJobRequest& request, EventWriter& writer, const std::stop_token& stop) {
+    const ResultPosition position = resumed_position(request.job(), request.resume_token());
+    JobRecord job = backend_.store.job(request.job());
+    job.state = position.state;
+    job.limit = position.limit;
+    report_results(backend_.store, job, position, watcher_for(writer, job.id), JobTiming().patience, stop);
+    send_end(writer, job);
+  }
+
   Backend& backend_;
   ArrayKeeper arrays_{backend_.store};
 };
