@@ -30,6 +30,8 @@ stage_shell() { sources -name '*.sh' | xargs -0 shellcheck --external-sources ru
 stage_python() {
   "$python_tools/ruff" check .
   "$python_tools/ruff" format --check .
+  mkdir -p build/stubs
+  "$python_tools/python" -m grpc_tools.protoc -Iproto --{python,pyi,grpc_python}_out=build/stubs proto/zeroword/v1/*.proto
   sources -name '*.py' -not -path './tests/*' | xargs -0 --no-run-if-empty "$python_tools/mypy"
 }
 

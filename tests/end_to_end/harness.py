@@ -66,6 +66,7 @@ class Zeroword:
         self.children = []
         self.environment = {k: v for k, v in os.environ.items() if not k.startswith(("ZEROWORD_", "PG"))}
         self.environment["ZEROWORD_HOME"] = str(home)
+        self.environment["ZEROWORD_RECONNECT"] = "1"
         self.environment["ZEROWORD_LOCK"] = str(home.parent / "machine.lock")
 
     def start(self, *words, env=None, **options):

@@ -1,0 +1,35 @@
+"""The service as other programs see it: the manual's Python client, and a crowd."""
+
+import subprocess
+import sys
+
+from crowd import Crowd
+from harness import DENSE, ENDLESS, PATIENCE, ROOT, eventually
+
+
+def test_the_example_client(stubs, catalogue, server):
+    command = [sys.executable, ROOT / "docs/examples/client.py", server]
+    environment = catalogue.environment | {"PYTHONPATH": str(stubs.folder)}
+    output = subprocess.check_output(command, env=environment, text=True, timeout=PATIENCE)
+    cheapest = catalogue.json("list", "--sort", "cost", "--limit", 30)
+    inverses = [str(pow(n, -1, int(cheapest[0]["p"], 16))) for n in (2, 3, 5)]
+    assert output.splitlines() == [
+        *(f"found {prime['expression']}" for prime in catalogue.json("list", "--job", 1)),
+        *(f"cheap {prime['expression']}" for prime in cheapest),
+        " ".join(["inverses", *inverses]),
+    ]
+
+
+def test_a_hundred_clients_during_a_search(stubs, zeroword):
+    zeroword.run("search", *DENSE)
+    service = zeroword.start("serve", "--listen", "127.0.0.1:0", stderr=subprocess.DEVNULL)
+    # The search runs in another process, so the server must ask the database about it.
+    zeroword.start("search", *ENDLESS)
+    job = zeroword.job_beyond(0)["job"]
+    with Crowd(stubs, service.stdout.readline().strip(), job) as crowd:
+        eventually(lambda: min(crowd.rounds) >= 2)
+        connections = zeroword.sql(
+            "select count(*) from pg_stat_activity where application_name = 'zeroword'"
+        )
+    assert crowd.errors == []
+    assert int(connections[0]) <= 12
