@@ -61,7 +61,8 @@ PrimeSelect::PrimeSelect(Connection& connection, const PrimeQuery& query)
     if (job.empty()) throw unknown_job(*query.job);
     if (!word) word = job[0].number();
     from_ += " JOIN findings ON findings.p = primes.p AND search_id = " + bind(*query.job, "integer");
-    along_findings_ = query.by_place || field_->key.empty();
+    // The rows of one x lie together by p, often far from the job's first.
+    along_findings_ = query.by_place || (field_->key.empty() && query.x.empty());
   }
   choose_word(word, query.free_words > 0 || query.zero_words > 0 || query.spare_bits > 0 ||
                         field_->key.starts_with('{'));
@@ -115,7 +116,11 @@ void PrimeSelect::filter(const PrimeQuery& query) {
     where_ += " AND findings.p >= " + bind(power(std::max<std::int64_t>(query.bits->low, 1) - 1), "numeric");
     where_ += " AND findings.p < " + bind(power(query.bits->high), "numeric");
   }
-  if (query.smoothness) where_ += " AND smoothness <= " + bind(*query.smoothness, "numeric");
+  if (query.smoothness) {
+    const bool capped = query.smoothness->bits() <= 30 && field_->name != "smoothness";
+    where_ += capped ? " AND capped_smoothness <= " + bind(*query.smoothness, "integer")
+                     : " AND smoothness <= " + bind(*query.smoothness, "numeric");
+  }
   if (query.named) where_ += " AND primes.name IS NOT NULL";
   at_least(zero_word_count_, query.zero_words);
   at_least("free_bits / " + word_, query.free_words);
@@ -165,6 +170,9 @@ std::string PrimeSelect::limit_clause(std::optional<std::uint64_t> limit) {
 }
 
 Rows PrimeSelect::count(std::optional<std::uint64_t> limit) {
+  const Transaction transaction(connection_);
+  // The planner takes matches to be spread over the table, but those of one search lie together.
+  if (limit) connection_.execute("SET LOCAL enable_seqscan = off; SET LOCAL random_page_cost = 1.1");
   const std::string statement = fmt::format("SELECT count(*) FROM (SELECT FROM {} WHERE {} {}) AS matching",
                                             from_, where_, limit_clause(limit));
   return connection_.query(statement, parameters_);

@@ -124,22 +124,24 @@ CREATE TABLE primes (
   scheme text,
   source text,
   created_at timestamptz NOT NULL DEFAULT now(),
-  p_lead bigint GENERATED ALWAYS AS (leading_digits(p)) STORED
+  p_lead bigint GENERATED ALWAYS AS (leading_digits(p)) STORED,
+  capped_smoothness integer GENERATED ALWAYS AS (least(smoothness, 2147483647)) STORED  -- the cap for a null too
 );
 
--- One index for each key of db/prime_order.cpp. Ties go by p, for which (bits, p_lead) stands in 12 bytes. With
--- `bits` and `x` in every entry, a filter on them passes over rows without reading the table. Text is cut to fit.
-CREATE INDEX primes_by_size ON primes (bits, p_lead, x);
-CREATE INDEX primes_by_x ON primes (x, bits, p_lead);
-CREATE INDEX primes_by_m ON primes (m, bits, p_lead, x);
-CREATE INDEX primes_by_m_bits ON primes (m_bits, bits, p_lead, x);
+-- One index for each key of db/prime_order.cpp. Ties go by p, for which (bits, p_lead) stands in 12 bytes. A
+-- filter on the later columns passes over rows without reading the table. Text is cut to fit an entry.
+CREATE INDEX primes_by_size ON primes (bits, p_lead, x, capped_smoothness);
+CREATE INDEX primes_by_x ON primes (x, bits, p_lead, capped_smoothness);
+CREATE INDEX primes_by_m ON primes (m, bits, p_lead, x, capped_smoothness);
+CREATE INDEX primes_by_m_bits ON primes (m_bits, bits, p_lead, x, capped_smoothness);
 CREATE INDEX primes_by_smoothness ON primes (smoothness, bits, p_lead, x);
-CREATE INDEX primes_by_cost ON primes (cost, bits, p_lead, x);
+CREATE INDEX primes_by_cost ON primes (cost, bits, p_lead, x, capped_smoothness);
 CREATE INDEX primes_by_sign ON primes (sign, bits, p_lead, x);
 CREATE INDEX primes_by_word ON primes (word, bits, p_lead, x);
 CREATE INDEX primes_by_proof ON primes (proof COLLATE "C", bits, p_lead, x);
-CREATE INDEX primes_by_expression ON primes (left(expression, 2400) COLLATE "C", bits, p_lead, x);
-CREATE INDEX primes_by_factors ON primes (left(coalesce(factors, ''), 2400) COLLATE "C", bits, p_lead, x);
+CREATE INDEX primes_by_expression ON primes (left(expression, 2400) COLLATE "C", bits, p_lead, x, capped_smoothness);
+CREATE INDEX primes_by_factors
+  ON primes (left(coalesce(factors, ''), 2400) COLLATE "C", bits, p_lead, x, capped_smoothness);
 -- As seen in each prime's own word, and in the two sizes that processors have.
 CREATE INDEX primes_by_zero_words ON primes (zero_word_count(zero_runs, word), bits, p_lead, x);
 CREATE INDEX primes_by_zero_words_32 ON primes (zero_word_count(zero_runs, 32), bits, p_lead, x);
@@ -147,6 +149,8 @@ CREATE INDEX primes_by_zero_words_64 ON primes (zero_word_count(zero_runs, 64), 
 CREATE INDEX primes_by_spare_bits ON primes (((word - bits % word) % word), bits, p_lead, x);
 CREATE INDEX primes_by_spare_bits_32 ON primes (((32 - bits % 32) % 32), bits, p_lead, x);
 CREATE INDEX primes_by_spare_bits_64 ON primes (((64 - bits % 64) % 64), bits, p_lead, x);
+-- For the filter alone.
+CREATE INDEX primes_by_capped_smoothness ON primes (capped_smoothness);
 -- Most primes are in none of these.
 CREATE INDEX primes_by_free_bits ON primes (free_bits) WHERE free_bits >= 8;
 CREATE INDEX primes_by_name ON primes (left(name, 600) COLLATE "C", bits, p_lead) WHERE name IS NOT NULL;

@@ -52,7 +52,8 @@ def search(channel: grpc.Channel, spec: search_pb2.Spec) -> Iterator[records_pb2
                     raise RuntimeError(f"the job did not finish:\n{event.ended}")
             return
         except grpc.RpcError as error:
-            if error.code() != grpc.StatusCode.UNAVAILABLE:
+            # A call that reaches a server as it stops is CANCELLED.
+            if error.code() not in (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED):
                 raise
 
 
