@@ -2,7 +2,7 @@
 
     client.py HOST:PORT
 
-ZEROWORD_CA names the certificate to trust, which turns TLS on; ZEROWORD_TOKEN is the token.
+ZEROWORD_TLS_CA names the certificate to trust, which turns TLS on; ZEROWORD_TOKEN is the token.
 """
 
 import os
@@ -23,7 +23,7 @@ METADATA = [("authorization", f"Bearer {token}")] if (token := os.environ.get("Z
 
 def connect(address: str) -> grpc.Channel:
     options = [("grpc.max_receive_message_length", 16 << 20)]
-    if ca := os.environ.get("ZEROWORD_CA"):
+    if ca := os.environ.get("ZEROWORD_TLS_CA"):
         return grpc.secure_channel(address, grpc.ssl_channel_credentials(Path(ca).read_bytes()), options)
     return grpc.insecure_channel(address, options)
 
