@@ -84,8 +84,8 @@ def test_streams_take_turns_and_stop_when_cancelled(service):
     during = service.status("Threads")
     for call in calls:
         call.cancel()
-    # Each stream had a thread that writes, and one that watches for its end.
-    eventually(lambda: service.status("Threads") <= during - 2 * len(calls) and service.busy_threads() == 0)
+    # Each stream had a thread that writes.
+    eventually(lambda: service.status("Threads") <= during - len(calls) and service.busy_threads() == 0)
 
 
 def test_cuda_computes_or_says_why_not(service):
