@@ -20,11 +20,13 @@ include(cmake/cuda.cmake)
 include(cmake/targets.cmake)
 
 add_subdirectory(host)
+add_subdirectory(host/api)  # after all the rest of host/, which its archive holds
 add_subdirectory(cuda)
 add_subdirectory(db)
 add_subdirectory(proto)
 add_subdirectory(server)
 add_subdirectory(cli)
+add_subdirectory(packaging)
 
 if(ZEROWORD_TESTS)
   enable_testing()

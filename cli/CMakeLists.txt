@@ -17,6 +17,9 @@ target_link_libraries(zeroword PRIVATE zeroword_options zeroword_rpc zeroword_tu
 target_sources(zeroword PRIVATE commands/import.cpp ranking.cpp report_file.cpp)
 target_link_libraries(zeroword PRIVATE zeroword_report)
 
+add_subdirectory(completion)
+target_link_libraries(zeroword PRIVATE zeroword_completion)
+
 find_package(tomlplusplus REQUIRED)
 target_sources(zeroword PRIVATE spec_file.cpp)
 target_link_libraries(zeroword PRIVATE tomlplusplus::tomlplusplus)

@@ -4,23 +4,24 @@
 #include <cstdio>
 
 #include "cli/commands/commands.hpp"
+#include "cli/completion/commands.hpp"
 #include "cli/output/terminal.hpp"
 #include "cli/signals.hpp"
 #include "host/base/errors.hpp"
 #include "server/rpc/wire.hpp"
 
 namespace zeroword::cli {
-namespace {
 
 Command program() {
-  return {.name = "zeroword",
-          .summary =
-              "Finds, proves, stores and measures primes p = 2^x*m - 1 whose zero words save\n"
-              "multiplications.",
-          .options = {{"format", "FORMAT", "table (the default), csv, json, jsonl or latex"},
-                      {"server", "HOST:PORT", "use that `zeroword serve` ($ZEROWORD_SERVER)", true},
-                      {"db", "URL", "use that PostgreSQL database ($ZEROWORD_DB)"}},
-          .notes = R"(Examples:
+  return {
+      .name = "zeroword",
+      .summary =
+          "Finds, proves, stores and measures primes p = 2^x*m - 1 whose zero words save\n"
+          "multiplications.",
+      .options = {{"format", "FORMAT", "table (the default), csv, json, jsonl or latex"},
+                  {"server", "HOST:PORT", "use that `zeroword serve` ($ZEROWORD_SERVER)", true},
+                  {"db", "URL", "use that PostgreSQL database ($ZEROWORD_DB)"}},
+      .notes = R"(Examples:
   zeroword search --primes 3..19 --bench
   zeroword list --bits 700..800 --sort cost --format csv
   zeroword show p751
@@ -28,10 +29,12 @@ Command program() {
 
 The private database and the kernel cache live in $ZEROWORD_HOME.
 Exit status: 0 done, 1 failed or not prime, 2 bad input, 130 interrupted.)",
-          .commands = {search_command(), jobs_command(), worker_command(), list_command(), show_command(),
-                       verify_command(), import_command(), bench_command(), gen_command(), calc_command(),
-                       serve_command(), db_command(), doctor_command()}};
+      .commands = {search_command(), jobs_command(), worker_command(), list_command(), show_command(),
+                   verify_command(), import_command(), bench_command(), gen_command(), calc_command(),
+                   serve_command(), db_command(), doctor_command(), completion_command(), manual_command()}};
 }
+
+namespace {
 
 int fail(const std::exception& error, int status) {
   std::fflush(stdout);

@@ -14,6 +14,8 @@ test_packages=(
   make "clang-19|clang-18|clang" "clang-format-19|clang-format-18" "clang-tidy-19|clang-tidy-18"
 )
 test_packages+=(slurmctld slurmd slurm-client munge)
+# Installation: CPack's tools, the man page and the shells.
+test_packages+=(dpkg-dev file groff-base zsh fish)
 # The NEON engine, and a processor without ADX, are tested under emulation.
 [[ $HOSTTYPE == aarch64 ]] || test_packages+=(qemu-user g++-aarch64-linux-gnu)
 

@@ -1,0 +1,24 @@
+// What may come next on a command line, from the tree of commands.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cli/options.hpp"
+
+namespace zeroword::cli {
+
+struct Completion {
+  std::string word;
+  std::string summary;
+};
+
+// Where a path comes next, the only completion is one of these, and the shell does the rest.
+inline constexpr std::string_view kAnyFile = ":files";
+inline constexpr std::string_view kAnyDirectory = ":directories";
+
+// The words that can replace the last one of `line`, which starts with the program and ends at the cursor.
+std::vector<Completion> completions(const Command& program, std::string_view line);
+
+}  // namespace zeroword::cli

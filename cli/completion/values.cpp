@@ -1,0 +1,59 @@
+#include "cli/completion/values.hpp"
+
+#include "host/kernels/operation.hpp"
+#include "host/kernels/targets/target.hpp"
+#include "host/number/published.hpp"
+#include "host/number/text.hpp"
+#include "host/search/presets.hpp"
+
+namespace zeroword::cli {
+namespace {
+
+std::vector<Completion> alternatives(std::string_view names) {
+  std::vector<Completion> all;
+  for (const std::string_view name : split_at(names, "|")) all.push_back({std::string(name)});
+  return all;
+}
+
+template <class Entry, class Text>
+std::vector<Completion> names_in(std::span<const Entry> table, Text Entry::* summary) {
+  std::vector<Completion> all;
+  all.reserve(table.size());
+  for (const Entry& entry : table) all.push_back({std::string(entry.name), std::string(entry.*summary)});
+  return all;
+}
+
+std::vector<Completion> calculation_names() {
+  std::vector<Completion> all = alternatives("add|sub|neg|half|mul|sqr|inv|sqrt|is-square|pow|sop");
+  for (std::size_t i = 0, count = all.size(); i < count; ++i) all.push_back({"fp2-" + all[i].word});
+  return all;
+}
+
+}  // namespace
+
+std::vector<Completion> flag_values(const Option& option) {
+  if (option.name == "format") return alternatives("table|csv|json|jsonl|latex");
+  if (option.name == "engine") return alternatives("auto|direct|sieve|lattice|sample");
+  if (option.name == "device") return alternatives("auto|cpu|cuda");
+  if (option.name == "preset") return names_in(presets(), &Preset::summary);
+  if (option.name == "op") return names_in(kernels::operations(), &kernels::Operation::summary);
+  if (option.name == "target") return names_in(kernels::targets(), &kernels::Target::features);
+  // Such as "cofactor|size", where capitals would stand for the user's own text.
+  if (option.value.find('|') != std::string::npos) {
+    std::vector<Completion> all = alternatives(option.value);
+    std::erase_if(all, [](const Completion& value) { return value.word[0] >= 'A' && value.word[0] <= 'Z'; });
+    return all;
+  }
+  return operand_values(option.value);
+}
+
+std::vector<Completion> operand_values(std::string_view name) {
+  if (name.starts_with("FILE")) return {{std::string(kAnyFile)}};
+  if (name == "DIR") return {{std::string(kAnyDirectory)}};
+  if (name == "PRIME") return names_in(published_primes(), &PublishedPrime::scheme);
+  if (name == "OP") return calculation_names();
+  if (name == "SHELL") return alternatives("bash|zsh|fish");
+  return {};
+}
+
+}  // namespace zeroword::cli
