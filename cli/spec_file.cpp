@@ -21,6 +21,16 @@ bool is_among(const std::string& key, std::initializer_list<const char*> names) 
   return std::find(names.begin(), names.end(), key) != names.end();
 }
 
+// toml++ recurses once for each part of a dotted key, without a limit. The dots of a range part no key.
+void require_shallow_keys(std::string_view text) {
+  constexpr std::size_t kMostDots = 8192;
+  std::size_t dots = 0;
+  for (std::size_t i = 1; i + 1 < text.size(); ++i) {
+    if (text[i] == '.' && text[i - 1] != '.' && text[i + 1] != '.') ++dots;
+  }
+  if (dots > kMostDots) throw InputError("--spec: the file has more than the limit of 8,192 single dots");
+}
+
 std::string spec_file_text(const std::string& path) {
   Input input(path);
   std::string bytes;
@@ -29,7 +39,9 @@ std::string spec_file_text(const std::string& path) {
     if (bytes.size() > kLargestSpecFile)
       throw InputError("--spec: the file is larger than the limit of 1 MiB");
   }
-  return plain_text(bytes);
+  std::string text = plain_text(bytes);
+  require_shallow_keys(text);
+  return text;
 }
 
 void require_known_key(const std::string& key) {

@@ -66,3 +66,10 @@ def test_an_error_names_its_line(zeroword, tmp_path, text, line, cause):
     path.write_text(f'primes = "3..7"\n{text}\n')
     error = zeroword.run("search", "--spec", path, "--dry-run", status=2).stderr.partition(str(path))[2]
     assert error.startswith(f", line {line or ''}") and cause in error
+
+
+@pytest.mark.parametrize(("depth", "cause"), [(8192, "unknown key"), (200_000, "limit")])
+def test_a_deeply_dotted_key_is_refused(zeroword, tmp_path, depth, cause):
+    path = tmp_path / "spec.toml"
+    path.write_text("a." * depth + "a = 1\n")
+    assert cause in zeroword.run("search", "--spec", path, "--dry-run", status=2).stderr
