@@ -17,3 +17,4 @@ zeroword_library(db
 target_include_directories(zeroword_db PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_sources(zeroword_db PRIVATE job_arrays.cpp)
 target_sources(zeroword_db PRIVATE prime_order.cpp requests.cpp)
+target_sources(zeroword_db PRIVATE backup.cpp client_program.cpp)

@@ -10,14 +10,8 @@
 namespace zeroword {
 namespace {
 
-std::size_t schema_version(Connection& connection, std::size_t latest) {
-  if (connection
-          .query("SELECT FROM pg_tables WHERE schemaname = 'zeroword_data' AND tablename = 'migrations'")
-          .empty()) {
-    return 0;
-  }
-  const std::size_t version =
-      connection.query("SELECT max(version) FROM zeroword_data.migrations")[0].number();
+std::size_t known_version(Connection& connection, std::size_t latest) {
+  const std::size_t version = schema_version(connection);
   if (version > latest) {
     throw Error(
         fmt::format("the database is from a newer release of zeroword (its schema is version {}, and "
@@ -29,7 +23,7 @@ std::size_t schema_version(Connection& connection, std::size_t latest) {
 
 void apply_missing(Connection& connection, std::span<const std::string_view> migrations) {
   Transaction transaction(connection);
-  std::size_t version = schema_version(connection, migrations.size());
+  std::size_t version = known_version(connection, migrations.size());
   if (version == 0) {
     connection.execute(R"(
       CREATE SCHEMA IF NOT EXISTS zeroword_data;
@@ -55,8 +49,19 @@ std::span<const std::string_view> released_migrations() {
   return texts;
 }
 
+std::size_t schema_version(Connection& connection) {
+  if (connection
+          .query("SELECT FROM pg_tables WHERE schemaname = 'zeroword_data' AND tablename = 'migrations'")
+          .empty()) {
+    return 0;
+  }
+  return connection.query("SELECT max(version) FROM zeroword_data.migrations")[0].number();
+}
+
+void require_known_schema(Connection& connection) { known_version(connection, released_migrations().size()); }
+
 void migrate(Connection& connection, std::span<const std::string_view> migrations) {
-  if (schema_version(connection, migrations.size()) == migrations.size()) return;
+  if (known_version(connection, migrations.size()) == migrations.size()) return;
   // The lock is taken before the transaction begins, which then sees all that its last holder made.
   connection.query("SELECT pg_advisory_lock($1, 0)", {advisory_lock::migration});
   const auto unlock = [&] {

@@ -10,6 +10,11 @@ namespace zeroword {
 // The files of db/migrations, in order. A database that has had the first n is at version n.
 std::span<const std::string_view> released_migrations();
 
+// How many migrations the database has had; 0 where it has no catalogue.
+std::size_t schema_version(Connection& connection);
+// Throws Error where that is more than this release has.
+void require_known_schema(Connection& connection);
+
 // Applies the migrations that the database lacks, all or none, and writes nothing where it lacks none.
 // Safe in several processes at once. Throws Error, having changed nothing, where it has had more.
 void migrate(Connection& connection, std::span<const std::string_view> migrations = released_migrations());

@@ -1,0 +1,84 @@
+#include "db/client_program.hpp"
+
+#include <fmt/core.h>
+#include <libpq-fe.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+
+#include <csignal>
+#include <cstring>
+
+#include "db/private_server.hpp"
+#include "db/url.hpp"
+#include "host/base/errors.hpp"
+#include "host/base/paths.hpp"
+
+namespace zeroword {
+namespace {
+
+// The empty values keep PGHOSTADDR and PGOPTIONS from applying to the private server.
+std::string url_of_running_server(const DatabaseAddress& address) {
+  if (!address.url.empty()) {
+    check_url(address.url);
+    return address.url;
+  }
+  const PrivateServer server(address.home.empty() ? data_directory() : address.home);
+  server.connect();
+  return server.url() + "&hostaddr=&options=";
+}
+
+std::string with_backslashes(std::string_view text, char special) {
+  std::string escaped;
+  for (const char character : text) {
+    if (character == special || character == '\\') escaped += '\\';
+    escaped += character;
+  }
+  return escaped;
+}
+
+// In the format of ~/.pgpass. It is in memory only, and children inherit it.
+Descriptor password_file_with(std::string_view password) {
+  Descriptor file(memfd_create("password", 0));
+  const std::string line = fmt::format("*:*:*:*:{}\n", with_backslashes(password, ':'));
+  if (!file.valid() || fchmod(file.get(), 0600) != 0 ||
+      write(file.get(), line.data(), line.size()) != std::ssize(line)) {
+    throw Error(fmt::format("cannot pass the database's password on: {}", std::strerror(errno)));
+  }
+  return file;
+}
+
+}  // namespace
+
+ClientPrograms::ClientPrograms(const DatabaseAddress& address)
+    : url_(url_of_running_server(address)), connection_(url_), database_argument_("--dbname=") {
+  const std::unique_ptr<PQconninfoOption, void (*)(PQconninfoOption*)> options(
+      PQconninfoParse(url_.c_str(), nullptr), PQconninfoFree);
+  if (!options) throw std::bad_alloc();
+  database_argument_ += "connect_timeout=30";
+  for (const PQconninfoOption* option = options.get(); option->keyword != nullptr; ++option) {
+    if (option->val == nullptr) continue;
+    // libpq marks its secrets with a star. The programs ask on the terminal for that of a TLS key.
+    if (*option->dispchar != '*') {
+      database_argument_ += fmt::format(" {}='{}'", option->keyword, with_backslashes(option->val, '\''));
+    } else if (std::string_view(option->keyword) == "password" && *option->val != '\0') {
+      password_file_ = password_file_with(option->val);
+    }
+  }
+  // The empty password keeps PGPASSWORD from overriding the URL's.
+  if (password_file_.valid())
+    database_argument_ += fmt::format(" password='' passfile=/proc/self/fd/{}", password_file_.get());
+}
+
+ProcessResult ClientPrograms::run(const std::string& name, std::vector<std::string> arguments) {
+  const std::int64_t version = connection_.query("SHOW server_version_num")[0].number() / 10000;
+  std::filesystem::path program = fmt::format("/usr/lib/postgresql/{}/bin/{}", version, name);
+  if (access(program.c_str(), X_OK) != 0) program = find_program(name).value_or("");
+  if (program.empty())
+    throw Error(fmt::format("{} is not installed: install the package postgresql-client-{}", name, version));
+  arguments.insert(arguments.begin(), {program.string(), "--no-password"});
+  ProcessResult result = run_process(arguments);
+  if (result.status == 128 + SIGINT) throw Interrupted();
+  return result;
+}
+
+}  // namespace zeroword
