@@ -17,6 +17,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(cmake/dependencies.cmake)
 include(cmake/cuda.cmake)
+include(cmake/sanitizers.cmake)
 include(cmake/targets.cmake)
 
 add_subdirectory(host)

@@ -16,6 +16,7 @@ test_packages=(
 test_packages+=(slurmctld slurmd slurm-client munge)
 # Installation: CPack's tools, the man page and the shells.
 test_packages+=(dpkg-dev file groff-base zsh fish)
+test_packages+=("libclang-rt-19-dev|libclang-rt-18-dev|libclang-rt-dev")
 # The NEON engine, and a processor without ADX, are tested under emulation.
 [[ $HOSTTYPE == aarch64 ]] || test_packages+=(qemu-user g++-aarch64-linux-gnu)
 

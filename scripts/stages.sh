@@ -58,3 +58,7 @@ stage_tidy() {
 stage_unit() { ctest --preset test --parallel "$(parallel_jobs)" --no-tests=error; }
 
 stage_end-to-end() { "$python_tools/pytest"; }
+
+# shellcheck source=scripts/sanitizers.sh
+source "$(dirname "${BASH_SOURCE[0]}")/sanitizers.sh"
+all_stages+=(fuzz sanitize)

@@ -22,3 +22,6 @@ foreach(folder host/base host/number host/primality host/search host/kernels hos
                cuda db server cli benchmarks)
   add_subdirectory(${folder})
 endforeach()
+if(ZEROWORD_SANITIZE MATCHES "address" AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  add_subdirectory(fuzz)
+endif()

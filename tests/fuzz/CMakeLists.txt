@@ -1,0 +1,26 @@
+# The parsers of specs and imports are compiled again here, because their libraries would bring in every search
+# engine, the kernel generator and gRPC.
+set(parsers
+  cli/input.cpp cli/output/terminal.cpp cli/spec_file.cpp
+  host/search/canonical_spec.cpp host/search/census.cpp host/search/feasibility.cpp host/search/presets.cpp
+  host/search/resolve_spec.cpp host/search/sizes.cpp host/search/spec.cpp host/search/spec_text.cpp
+  host/calc/line_splitter.cpp host/import/csv_rows.cpp host/import/entry.cpp host/import/json_rows.cpp
+  host/import/line_rows.cpp host/import/reader.cpp host/import/row.cpp)
+list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/)
+find_package(tomlplusplus REQUIRED)
+add_library(zeroword_parsers OBJECT ${parsers})
+set_target_properties(zeroword_parsers PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+target_link_libraries(zeroword_parsers
+  PUBLIC zeroword_primality zeroword_settings nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+
+add_executable(fuzz main.cpp certificate.cpp import.cpp notation.cpp spec.cpp)
+target_link_libraries(fuzz PRIVATE zeroword_parsers)
+target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
+
+# AddressSanitizer's runtime answers these hooks in the programs that have no libFuzzer. Tracing comparisons would
+# mostly trace UBSan's, at a third of the time; the dictionaries supply the constants instead.
+foreach(target zeroword_base zeroword_number zeroword_primality zeroword_parsers)
+  target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp)
+endforeach()
+# Every target spends most of its time here.
+target_compile_options(zeroword_number PRIVATE -O1)

@@ -1,0 +1,76 @@
+#include <algorithm>
+#include <tuple>
+
+#include "host/import/entry.hpp"
+#include "host/import/reader.hpp"
+#include "host/number/text.hpp"
+#include "host/primality/verify.hpp"
+#include "tests/fuzz/fuzz.hpp"
+
+namespace zeroword::fuzz {
+namespace {
+
+using importing::Row;
+
+std::vector<Row> rows_in_pieces(std::string_view bytes, std::size_t piece) {
+  importing::Reader reader;
+  std::vector<Row> rows;
+  for (bool more = true; more;) {
+    more = !bytes.empty();
+    const std::string part(bytes.substr(0, piece));  // freed after its turn, as a network buffer is
+    bytes.remove_prefix(part.size());
+    for (Row& row : reader.feed(part)) rows.push_back(std::move(row));
+  }
+  return rows;
+}
+
+bool same_row(const Row& a, const Row& b) {
+  const auto fields = [](const Row& r) {
+    return std::tie(r.line, r.p, r.expression, r.x, r.m, r.factors, r.sign, r.word, r.name, r.scheme,
+                    r.source);
+  };
+  return fields(a) == fields(b);
+}
+
+// The proof of a large prime takes seconds.
+bool is_quick_to_prove(const Row& row) {
+  const auto at_most = [](const std::string& text, const Integer& most) {
+    return unless_refused([&] { return parse_number(text); }).value_or(0) <= most;
+  };
+  const Integer most = power_of_two(80);
+  return at_most(row.p, most) && at_most(row.expression, most) && at_most(row.m, most) &&
+         at_most(row.factors, most) && at_most(row.x, 64);
+}
+
+bool is_one_line_of_utf8(std::string_view text) {
+  for (; !text.empty(); text.remove_prefix(character_size(text))) {
+    if (character_size(text) == 0 || static_cast<unsigned char>(text[0]) < ' ') return false;
+  }
+  return true;
+}
+
+void check_entry(const importing::Entry& entry) {
+  const Integer p = entry.form.value();
+  require(flint_calls_prime(p), "an imported number is prime");
+  require(read_back(entry.form.expression, [&] { return parse_number(entry.form.expression); }) == p,
+          "its expression reads back");
+  require(!entry.form.factors || entry.form.factors->value() == entry.form.m, "its factors are those of m");
+  const std::string& text = entry.proof.certificate;
+  const CertificateCheck check = read_back(text, [&] { return check_certificate(text); });
+  require(check.valid && check.number == p, "its certificate proves it");
+  require(is_one_line_of_utf8(entry.name + entry.scheme + entry.source), "PostgreSQL accepts its labels");
+}
+
+}  // namespace
+
+void import_file(std::string_view bytes) {
+  const auto whole = unless_refused([&] { return rows_in_pieces(bytes, bytes.size()); });
+  const auto pieces = unless_refused([&] { return rows_in_pieces(bytes, 1 + bytes.size() % 7); });
+  require(whole.has_value() == pieces.has_value(), "a refusal does not depend on how the bytes arrive");
+  if (!whole) return;
+  require(std::ranges::equal(*whole, *pieces, same_row), "the rows do not depend on how the bytes arrive");
+  if (whole->empty() || !is_quick_to_prove(whole->back())) return;
+  check_entry(importing::prove_rows({&whole->back(), 1}, 32, {}).front());
+}
+
+}  // namespace zeroword::fuzz
