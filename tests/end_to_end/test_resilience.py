@@ -5,33 +5,16 @@ import pwd
 import random
 import shutil
 import signal
-import subprocess
 import time
 
 import pytest
-from harness import BINARY, DENSE, ENDLESS, SEED, Zeroword, finish, fresh_zeroword
-
-# Some seconds of SLOWLY, with hits and primes all along.
-LONG = ["--primes", "3..13", "--word", "27", "--x", "any"]
-SLOWLY = ["--engine", "direct", "--device", "cpu", "--threads", "1"]
+from disturbance import LONG, SLOWLY, fill_disk, kill_database, rows_of, small_disk, undisturbed_rows
+from harness import BINARY, DENSE, ENDLESS, SEED, Zeroword, finish
 
 
-def rows_of(zeroword):
-    job = zeroword.json("jobs", "show", 1)
-    counts = [job[name] for name in ("state", "candidates_done", "hits", "primes")]
-    hits = zeroword.sql("select * from hits order by m")
-    return counts, hits, zeroword.sql("select * from primes order by p")
-
-
-@pytest.fixture(scope="module")
+@pytest.fixture
 def undisturbed():
-    with fresh_zeroword() as zeroword:
-        assert zeroword.json("search", *LONG)
-        return rows_of(zeroword)
-
-
-def kill_database(zeroword):
-    os.kill(int((zeroword.home / "postgres/data/postmaster.pid").read_text().split()[0]), signal.SIGKILL)
+    return undisturbed_rows()
 
 
 def test_stopped_by_time_and_limits(zeroword, undisturbed):
@@ -135,20 +118,14 @@ def test_an_ordinary_user(zeroword, catalogue):
 
 
 def test_a_full_disk(zeroword, undisturbed):
-    zeroword.home.mkdir()
-    mount = ["mount", "-t", "tmpfs", "-o", "size=128m,mode=700", "tmpfs", zeroword.home]
-    if not shutil.which("mount") or subprocess.run(mount, capture_output=True, check=False).returncode != 0:
-        pytest.skip("this user may not mount a small file system")
-    try:
-        zeroword.run("db", "url")
-        filler = zeroword.home / "filler"
-        with filler.open("wb") as file:
-            os.posix_fallocate(file.fileno(), 0, shutil.disk_usage(zeroword.home).free - 65536)
-        failed = zeroword.run("search", *LONG, status=1)
-        assert "full" in failed.stderr or "No space left" in failed.stderr
-        filler.unlink()
-        zeroword.run("search", *LONG)
-        assert rows_of(zeroword) == undisturbed
-    finally:
-        zeroword.close()
-        subprocess.run(["umount", "--lazy", zeroword.home], check=True)
+    with small_disk(zeroword.home, "128m"):
+        try:
+            zeroword.run("db", "url")
+            filler = fill_disk(zeroword.home, spare=65536)
+            failed = zeroword.run("search", *LONG, status=1)
+            assert "full" in failed.stderr or "No space left" in failed.stderr
+            filler.unlink()
+            zeroword.run("search", *LONG)
+            assert rows_of(zeroword) == undisturbed
+        finally:
+            zeroword.close()
