@@ -61,11 +61,12 @@ JobSession::JobSession(Database& database, JobId job, const std::string& engine,
 
 // The locks are shared, so that those of a connection that we have lost, and the server not yet, block
 // nothing. No claim waits for the disk: if a crash forgets one, its commit is stale and the range is done
-// again.
+// again. By default the server would take a node that has lost power for present for two hours.
 void JobSession::announce(Connection& connection) const {
   connection.query(
       "SELECT pg_advisory_lock_shared($1, $2), pg_advisory_lock_shared($3, $4), "
-      "set_config('synchronous_commit', 'off', false)",
+      "set_config('synchronous_commit', 'off', false), set_config('tcp_keepalives_idle', '30', false), "
+      "set_config('tcp_keepalives_interval', '10', false), set_config('tcp_keepalives_count', '3', false)",
       {advisory_lock::search, job_, advisory_lock::owner, owner_});
 }
 

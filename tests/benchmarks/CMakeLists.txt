@@ -19,3 +19,6 @@ add_executable(lattice_rates lattice_rates.cpp)
 target_link_libraries(lattice_rates PRIVATE zeroword_search zeroword_settings)
 add_executable(streamed_arithmetic streamed_arithmetic.cpp)
 target_link_libraries(streamed_arithmetic PRIVATE zeroword_rpc zeroword_settings)
+
+add_executable(commit_rate commit_rate.cpp)
+target_link_libraries(commit_rate PRIVATE zeroword_test_database zeroword_settings)
