@@ -2,6 +2,7 @@
 // Usage: commit_rate [URL], where URL is an empty database to fill. By default it is a new private server.
 #include <fmt/core.h>
 
+#include <fstream>
 #include <future>
 
 #include "host/base/errors.hpp"
@@ -31,30 +32,46 @@ std::vector<Hit> hits_of(std::uint64_t shard, int count) {
 struct Task {
   Task(const std::string& url, JobId job)
       : database({.url = url, .shared_connections = 1}),
-        session(database, job, "none", "none", test::long_lease) {
-    database.with_connection([](Connection&) {});
+        session(database, job, "none", "none", test::long_lease) {}
+
+  void do_range(int hits) {
+    const std::optional<Lease> lease = test::claim_shards(session, 1);
+    if (!lease) throw Error("a worker got no range");
+    session.commit(*lease, 1, hits_of(lease->range.first, hits));
   }
 
   Database database;
   JobSession session;
 };
 
-double ranges_a_second(Store& store, int workers, int hits) {
+// Of a server's sessions. Other load on the machine disturbs it less than it does the clock.
+double processor_seconds(pid_t server) {
+  double seconds = 0;
+  std::ifstream children(fmt::format("/proc/{0}/task/{0}/children", server));
+  for (pid_t child = 0; children >> child;) {
+    double nanoseconds = 0;
+    std::ifstream(fmt::format("/proc/{}/schedstat", child)) >> nanoseconds;
+    seconds += nanoseconds / 1e9;
+  }
+  return seconds;
+}
+
+// `server` is 0 where its process is not known.
+void measure_row(Store& store, pid_t server, int workers, int hits) {
   const std::string spec = fmt::format("commit_rate: {} workers, {} hits", workers, hits);
   if (store.find_job(spec)) throw Error("this database has been measured already; give an empty one");
   const JobId job = test::sample_job(store, spec, 1 << 30);
   const std::string url = store.database().url();
   std::vector<std::unique_ptr<Task>> tasks(workers);
   for (auto& task : tasks) task = std::make_unique<Task>(url, job);
+  // A session's first range also opens a connection, and fills its caches.
+  for (const auto& task : tasks) task->do_range(hits);
 
+  const double processor_before = processor_seconds(server);
   const Stopwatch watch;
   const auto work = [&](Task* task) {
     std::uint64_t ranges = 0;
-    for (; watch.seconds() < kSeconds; ++ranges) {
-      const std::optional<Lease> lease = test::claim_shards(task->session, 1);
-      if (!lease) throw Error("a worker got no range");
-      task->session.commit(*lease, 1, hits_of(lease->range.first, hits));
-    }
+    for (; watch.seconds() < kSeconds; ++ranges) task->do_range(hits);
     return ranges;
   };
   std::vector<std::future<std::uint64_t>> counts;
@@ -63,20 +80,24 @@ double ranges_a_second(Store& store, int workers, int hits) {
   std::uint64_t ranges = 0;
   for (auto& count : counts) ranges += count.get();
   const double seconds = watch.seconds();
+  const double processor = processor_seconds(server) - processor_before;
 
   const JobRecord stored = store.job(job);
-  if (stored.candidates_done != ranges || stored.hits != ranges * hits) throw Error("a commit was lost");
-  return static_cast<double>(ranges) / seconds;
+  const std::uint64_t all = ranges + workers;
+  if (stored.candidates_done != all || stored.hits != all * hits) throw Error("a commit was lost");
+  const auto count = static_cast<double>(ranges);
+  fmt::print("{:12} {:7} {:8.0f} {:>19}\n", hits, workers, count / seconds,
+             server == 0 ? "" : fmt::format("{:.2f}", 1000 * processor / count));
 }
 
 void measure_commits(const std::string& url) {
   const test::TemporaryHome home("home", std::filesystem::temp_directory_path());
   Store store({url, home.path()});
-  fmt::print("ranges leased and committed a second\n{:>7} {:>9} {:>19}\n", "workers", "no hits",
-             "20 hits, 2 primes");
-  for (const int workers : {1, 4, 16, 64}) {
-    const double bare = ranges_a_second(store, workers, 0);
-    fmt::print("{:7} {:9.0f} {:19.0f}\n", workers, bare, ranges_a_second(store, workers, 20));
+  store.database().url();
+  fmt::print("hits a range workers ranges/s server's ms a range\n");
+  for (const int hits : {0, 20}) {
+    for (const int workers : {1, 4, 16, 64})
+      measure_row(store, url.empty() ? home.server_process() : 0, workers, hits);
   }
 }
 
