@@ -70,7 +70,8 @@ stage_sanitize() {
   fi
   if choose_launcher tsan thread; then
     sanitized_build tsan jobs_test
-    "${launcher[@]}" build/tsan/tests/bin/jobs_test --gtest_brief=1
+    # Some of the others are too slow unoptimised.
+    "${launcher[@]}" build/tsan/tests/bin/jobs_test --gtest_brief=1 --gtest_filter='Jobs.AreShared*:Limits.*'
   fi
 }
 
