@@ -20,6 +20,9 @@ Command program() {
           "multiplications.",
       .options = {{"format", "FORMAT", "table (the default), csv, json, jsonl or latex"},
                   {"server", "HOST:PORT", "use that `zeroword serve` ($ZEROWORD_SERVER)", true},
+                  {"token-file", "FILE", "the server's token ($ZEROWORD_TOKEN_FILE)"},
+                  {"tls-ca", "FILE", "use TLS, and trust that authority ($ZEROWORD_TLS_CA)"},
+                  {"tls", "", "use TLS, and trust the system's ($ZEROWORD_TLS=1)"},
                   {"db", "URL", "use that PostgreSQL database ($ZEROWORD_DB)"}},
       .notes = R"(Examples:
   zeroword search --primes 3..19 --bench

@@ -9,6 +9,8 @@
 namespace zeroword::cli {
 namespace {
 
+constexpr unsigned kSecondsToStop = 5;
+
 // A handler may do next to nothing, so it wakes a thread. Handlers, unlike blocked or ignored signals,
 // do not pass on to the compiler and the database that we start.
 std::atomic<bool> stop_is_graceful = false;
@@ -18,7 +20,7 @@ sem_t signal_arrived;
 void on_stop_signal(int signal) {
   if (!stop_is_graceful.exchange(false)) _exit(kInterruptedStatus);
   first_signal = signal;
-  alarm(5);
+  alarm(kSecondsToStop);
   sem_post(&signal_arrived);
 }
 
@@ -52,8 +54,9 @@ GracefulStop::GracefulStop()
   stop_is_graceful = true;
 }
 
-int GracefulStop::wait() {
+int GracefulStop::wait(std::chrono::seconds grace) {
   listener_.join();
+  alarm(kSecondsToStop + grace.count());
   return first_signal;
 }
 

@@ -2,6 +2,7 @@
 // away first.
 #pragma once
 
+#include <chrono>
 #include <stop_token>
 #include <thread>
 
@@ -19,8 +20,8 @@ class GracefulStop {
   ~GracefulStop();
 
   std::stop_token token() const { return source_.get_token(); }
-  // Returns the first signal, once it has come.
-  int wait();
+  // Returns the first signal, once it has come. The five seconds then begin after `grace`.
+  int wait(std::chrono::seconds grace);
 
  private:
   std::stop_source source_;

@@ -28,3 +28,13 @@ add_library(zeroword_proto STATIC ${messages} ${included} ${stubs})
 set_target_properties(zeroword_proto PROPERTIES UNITY_BUILD OFF)
 target_include_directories(zeroword_proto SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(zeroword_proto PUBLIC gRPC::grpc++ protobuf::libprotobuf)
+
+# Messages only: gRPC has the handlers.
+add_custom_command(
+  OUTPUT health.pb.cc health.pb.h
+  COMMAND protobuf::protoc --proto_path=${CMAKE_CURRENT_SOURCE_DIR} --cpp_out=${CMAKE_CURRENT_BINARY_DIR}
+          ${CMAKE_CURRENT_SOURCE_DIR}/health.proto
+  DEPENDS health.proto
+  VERBATIM)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/health.pb.cc PROPERTIES COMPILE_OPTIONS -O0)
+target_sources(zeroword_proto PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/health.pb.cc)

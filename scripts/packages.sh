@@ -17,6 +17,7 @@ test_packages+=(slurmctld slurmd slurm-client munge)
 # Installation: CPack's tools, the man page and the shells.
 test_packages+=(dpkg-dev file groff-base zsh fish)
 test_packages+=("libclang-rt-19-dev|libclang-rt-18-dev|libclang-rt-dev")
+test_packages+=(openssl)
 # The NEON engine, and a processor without ADX, are tested under emulation.
 [[ $HOSTTYPE == aarch64 ]] || test_packages+=(qemu-user g++-aarch64-linux-gnu)
 

@@ -15,6 +15,14 @@ install_python_tools() {
   cp "$pins" "$installed"
 }
 
+# Debian has no grpcurl. Without it, its test reports itself skipped.
+install_grpcurl() {
+  if command -v grpcurl >/dev/null || [[ -x build/tools/bin/grpcurl ]] || ! command -v micromamba >/dev/null; then return; fi
+  say "installing grpcurl in build/tools"
+  micromamba create --yes --quiet --prefix "$PWD/build/tools" --channel conda-forge grpcurl >&2 ||
+    say "could not install grpcurl"
+}
+
 # The project's files that meet these tests of find, separated by NUL. Works without Git.
 sources() { find . \( -path ./build -o -path ./shared -o -name '.?*' \) -prune -o -type f \( "$@" \) -print0; }
 
@@ -57,7 +65,10 @@ stage_tidy() {
 
 stage_unit() { ctest --preset test --parallel "$(parallel_jobs)" --no-tests=error; }
 
-stage_end-to-end() { "$python_tools/pytest"; }
+stage_end-to-end() {
+  install_grpcurl
+  "$python_tools/pytest"
+}
 
 # shellcheck source=scripts/sanitizers.sh
 source "$(dirname "${BASH_SOURCE[0]}")/sanitizers.sh"

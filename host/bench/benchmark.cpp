@@ -92,7 +92,6 @@ std::vector<Measurement> measure_group(const BenchPlan& plan, const kernels::Ker
   const std::vector<LoadedSet> loaded = [&] {
     // The compiler would disturb the measurements of others.
     const MachineLock lock(MachineLock::Purpose::kWork, stop, on_wait);
-    cache.trim();
     return load_in_parallel(cache, sets, stop);
   }();
 

@@ -28,7 +28,7 @@ grpc::Status answer(const Backend& backend, const std::function<void()>& work) {
   } catch (const UnavailableError& error) {
     return status_of(grpc::UNAVAILABLE, error.what());
   } catch (const Interrupted& error) {
-    if (backend.stopping.stop_requested()) return status_of(grpc::UNAVAILABLE, "the server is stopping");
+    if (backend.closing) return status_of(grpc::UNAVAILABLE, "the server is stopping");
     return status_of(grpc::CANCELLED, error.what());
   } catch (const TooManyJobs& error) {
     return status_of(grpc::RESOURCE_EXHAUSTED, error.what());
@@ -41,7 +41,7 @@ grpc::Status answer(const Backend& backend, const std::function<void()>& work) {
 
 grpc::Status answer_stoppably(const Backend& backend, const grpc::ServerContext& context,
                               const std::function<void(const std::stop_token&)>& work) {
-  return answer(backend, [&] {
+  grpc::Status status = answer(backend, [&] {
     std::stop_source stop;
     const std::stop_callback on_shutdown(backend.stopping.get_token(), [&] { stop.request_stop(); });
     // gRPC's synchronous interface tells of a cancellation only when asked.
@@ -56,6 +56,10 @@ grpc::Status answer_stoppably(const Backend& backend, const grpc::ServerContext&
     });
     work(stop.get_token());
   });
+  if (status.error_code() == grpc::CANCELLED && context.deadline() <= std::chrono::system_clock::now()) {
+    return status_of(grpc::DEADLINE_EXCEEDED, "the deadline has passed");
+  }
+  return status;
 }
 
 }  // namespace zeroword::rpc

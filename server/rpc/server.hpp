@@ -7,6 +7,8 @@
 #include "db/database.hpp"
 #include "host/calc/backend.hpp"
 #include "host/search/device.hpp"
+#include "server/guard/policy.hpp"
+#include "server/jobs/job_limits.hpp"
 #include "server/rpc/address.hpp"
 
 namespace grpc {
@@ -20,13 +22,17 @@ struct ServerOptions {
   Accelerators accelerators;
   std::optional<Address> listen;  // port 0 picks a free one
   calc::Accelerator arithmetic;
+  guard::Policy policy;  // where it listens
+  JobLimits jobs;
 };
 
 class Server {
  public:
-  // Throws InputError for an address that is not loopback, and Error where the port cannot be had.
+  // Throws InputError for an address off loopback without TLS and a token, and Error where the port
+  // cannot be had.
   explicit Server(const ServerOptions& options);
-  // Stops the work, keeping its progress, and ends the calls with UNAVAILABLE.
+  // Refuses new calls and stops the jobs, keeping their progress. Calls that outlast the grace time end with
+  // UNAVAILABLE.
   ~Server();
 
   Address address() const;

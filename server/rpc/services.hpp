@@ -3,6 +3,7 @@
 
 #include <grpcpp/grpcpp.h>
 
+#include <atomic>
 #include <memory>
 #include <stop_token>
 
@@ -14,12 +15,13 @@ namespace zeroword::rpc {
 
 struct Backend {
   explicit Backend(const ServerOptions& given)
-      : options(given), store(given.database), jobs(store, given.accelerators) {}
+      : options(given), store(given.database), jobs(store, given.accelerators, {}, given.jobs) {}
 
   ServerOptions options;
   Store store;
   JobManager jobs;
-  std::stop_source stopping;
+  std::atomic<bool> closing = false;  // from the start of the grace time
+  std::stop_source stopping;          // from its end
 };
 
 std::unique_ptr<grpc::Service> search_service(Backend& backend);

@@ -1,8 +1,11 @@
 #include "host/kernels/load/cache.hpp"
 
 #include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cerrno>
 #include <chrono>
 #include <cstdlib>
@@ -13,6 +16,7 @@
 #include <utility>
 
 #include "host/base/paths.hpp"
+#include "host/base/range.hpp"
 #include "host/kernels/load/digest.hpp"
 
 namespace zeroword::kernels {
@@ -53,13 +57,88 @@ bool is_intact(const fs::path& file) {
          bytes.ends_with(seal(file, std::string_view(bytes).substr(0, bytes.size() - kSealSize)));
 }
 
+// Files in use this minute stay, since a process may be about to load them.
+void trim_directory(const fs::path& directory, std::uintmax_t max_bytes) {
+  const auto now = fs::file_time_type::clock::now();
+  std::vector<std::tuple<fs::file_time_type, std::uintmax_t, fs::path>> files;
+  std::error_code error;
+  for (fs::directory_iterator entry(directory, error), end; entry != end; entry.increment(error)) {
+    const auto used = entry->last_write_time(error);
+    if (error) continue;
+    if (entry->path().filename().string().starts_with(kWorkshopPrefix)) {
+      if (now - used > std::chrono::hours(24)) fs::remove_all(entry->path(), error);
+    } else if (const std::uintmax_t size = entry->file_size(error); !error) {
+      files.emplace_back(used, size, entry->path());
+    }
+  }
+  std::sort(files.rbegin(), files.rend());
+  std::uintmax_t total = 0;
+  for (const auto& [used, size, path] : files) {
+    total += size;
+    if (total > max_bytes && now - used > std::chrono::minutes(1)) fs::remove(path, error);
+  }
+}
+
+std::uintmax_t cache_limit() {
+  const char* given = std::getenv("ZEROWORD_CACHE_MB");
+  const bool is_set = given != nullptr && *given != '\0';
+  return (is_set ? parse_whole_number(given, "ZEROWORD_CACHE_MB", {1, 1 << 20}) : 256) << 20;
+}
+
+// A trim reads the whole directory, so it follows a process's first file, and then each 1/64 of the limit.
+void note_growth(const fs::path& file) {
+  static std::atomic<std::intmax_t> until_trim = 0;
+  const std::uintmax_t limit = cache_limit();
+  std::error_code error;
+  const auto size = static_cast<std::intmax_t>(fs::file_size(file, error));
+  if (until_trim.fetch_sub(size) > size) return;
+  until_trim = static_cast<std::intmax_t>(limit / 64);
+  trim_directory(file.parent_path(), limit - limit / 64);
+}
+
+// The files are run, so whoever can write one can act as this user.
+void make_private(const fs::path& directory) {
+  std::error_code error;
+  fs::create_directories(directory.parent_path(), error);
+  struct stat status{};
+  if ((mkdir(directory.c_str(), 0700) != 0 && errno != EEXIST) || stat(directory.c_str(), &status) != 0) {
+    throw cannot_write(directory, std::strerror(errno));
+  }
+  if (status.st_uid != geteuid()) {
+    throw Error(
+        fmt::format("the kernel cache {} belongs to another user; set ZEROWORD_HOME to a folder of yours",
+                    directory.string()));
+  }
+  if ((status.st_mode & 077) != 0 && chmod(directory.c_str(), 0700) != 0) {
+    throw cannot_write(directory, std::strerror(errno));
+  }
+  const fs::path parent = directory / "..";
+  if (stat(parent.c_str(), &status) == 0 && (status.st_mode & (S_IWOTH | S_ISVTX)) == S_IWOTH) {
+    throw Error(
+        fmt::format("anyone could replace the kernel cache {}: run chmod o-w on the folder that holds it",
+                    directory.string()));
+  }
+}
+
+// False for what another user left or could have changed while the directory was open to them.
+bool is_ours_alone(const fs::path& file) {
+  struct stat status{};
+  return lstat(file.c_str(), &status) == 0 && S_ISREG(status.st_mode) && status.st_uid == geteuid() &&
+         (status.st_mode & 022) == 0;
+}
+
+void publish(const fs::path& made, const fs::path& file) {
+  std::error_code error;
+  fs::permissions(made, fs::perms::owner_read | fs::perms::owner_write, error);
+  if (!error) fs::rename(made, file, error);
+  if (error) throw cannot_write(file, error.message());
+  note_growth(file);
+}
+
 // A directory for one build.
 class Workshop {
  public:
   explicit Workshop(const fs::path& parent) {
-    std::error_code error;
-    fs::create_directories(parent, error);
-    if (error) throw cannot_write(parent, error.message());
     std::string name = (parent / kWorkshopPrefix).string() + "XXXXXX";
     if (mkdtemp(name.data()) == nullptr) throw cannot_write(parent, std::strerror(errno));
     path_ = name;
@@ -91,41 +170,21 @@ void KernelCache::build(const std::string& source, Language language, const fs::
   append_bytes(text, source);
   compiler_.compile(language, text, object);
   append_bytes(object, seal(file, read_bytes(object)));
-  std::error_code error;
-  fs::rename(object, file, error);
-  if (error) throw cannot_write(file, error.message());
+  publish(object, file);
 }
 
 Library KernelCache::load(const std::string& source, Language language) const {
   const fs::path file =
       directory_ /
       (digest(fmt::format("{}{}\n{}", kCacheFormat, compiler_.identity(language), source)) + ".so");
+  make_private(directory_);
   // Marked as used first, so that another process does not trim it between the check and the load.
   std::error_code ignored;
   fs::last_write_time(file, fs::file_time_type::clock::now(), ignored);
-  if (!is_intact(file)) build(source, language, file);
+  if (!is_ours_alone(file) || !is_intact(file)) build(source, language, file);
   return Library(file);
 }
 
-void KernelCache::trim(std::uintmax_t max_bytes) const {
-  const auto now = fs::file_time_type::clock::now();
-  std::vector<std::tuple<fs::file_time_type, std::uintmax_t, fs::path>> files;
-  std::error_code error;
-  for (fs::directory_iterator entry(directory_, error), end; entry != end; entry.increment(error)) {
-    const auto used = entry->last_write_time(error);
-    if (error) continue;
-    if (entry->path().filename().string().starts_with(kWorkshopPrefix)) {
-      if (now - used > std::chrono::hours(24)) fs::remove_all(entry->path(), error);
-    } else if (const std::uintmax_t size = entry->file_size(error); !error) {
-      files.emplace_back(used, size, entry->path());
-    }
-  }
-  std::sort(files.rbegin(), files.rend());
-  std::uintmax_t total = 0;
-  for (const auto& [used, size, path] : files) {
-    total += size;
-    if (total > max_bytes && now - used > std::chrono::minutes(1)) fs::remove(path, error);
-  }
-}
+void KernelCache::trim(std::uintmax_t max_bytes) const { trim_directory(directory_, max_bytes); }
 
 }  // namespace zeroword::kernels
