@@ -171,11 +171,12 @@ std::string PrimeSelect::limit_clause(std::optional<std::uint64_t> limit) {
 
 Rows PrimeSelect::count(std::optional<std::uint64_t> limit) {
   const Transaction transaction(connection_);
-  // The planner takes matches to be spread over the table, but those of one search lie together.
-  if (limit) connection_.execute("SET LOCAL enable_seqscan = off; SET LOCAL random_page_cost = 1.1");
-  const std::string statement = fmt::format("SELECT count(*) FROM (SELECT FROM {} WHERE {} {}) AS matching",
-                                            from_, where_, limit_clause(limit));
-  return connection_.query(statement, parameters_);
+  // A few rows are found fastest as a page is. Without an order the planner would look for them anywhere.
+  const std::string matching =
+      limit && *limit <= 2 * std::uint64_t{largest_page}
+          ? ordered(limit)
+          : fmt::format("SELECT FROM {} WHERE {} {}", from_, where_, limit_clause(limit));
+  return connection_.query("SELECT count(*) FROM (" + matching + ") AS matching", parameters_);
 }
 
 // The rows that have the sort field, or those that lack it. No index has both in the order wanted.
@@ -210,7 +211,8 @@ std::string PrimeSelect::part(bool lacks_field, bool continued, const std::strin
       keyed ? sort_key_ : "''", word_, word_, spare_bits_, ns_, from_, where, fmt::join(keys, ", "), limit);
 }
 
-Rows PrimeSelect::rows(std::optional<std::uint64_t> limit, const std::string& prefix) {
+// Also sets the planner up for that statement, until the end of the transaction.
+std::string PrimeSelect::ordered(std::optional<std::uint64_t> limit) {
   // Without workers the parts of a UNION ALL come one after the other.
   connection_.execute("SET LOCAL max_parallel_workers_per_gather = 0; SET LOCAL random_page_cost = 1.1");
   // Just after a search the statistics are stale, and the planner would sort all its primes for every page.
@@ -228,7 +230,12 @@ Rows PrimeSelect::rows(std::optional<std::uint64_t> limit, const std::string& pr
     statement = part(first_lacks, continued, most);
     statement += fmt::format(" UNION ALL {} {}", part(!first_lacks, false, most), most);
   }
-  return connection_.query(prefix + " " + statement, parameters_);
+  return statement;
+}
+
+Rows PrimeSelect::rows(std::optional<std::uint64_t> limit, const std::string& prefix) {
+  const std::string statement = prefix + " " + ordered(limit);
+  return connection_.query(statement, parameters_);
 }
 
 PrimeRecord read_prime(RowReader row, PrimePosition& position) {

@@ -43,6 +43,7 @@ class PrimeSelect {
   void join_measurements(const PrimeQuery& query);
   void choose_order(const PrimeQuery& query);
   std::string part(bool lacks_field, bool continued, const std::string& limit);
+  std::string ordered(std::optional<std::uint64_t> limit);
   std::string limit_clause(std::optional<std::uint64_t> limit);
 
   Connection& connection_;
