@@ -139,6 +139,7 @@ void publish(const fs::path& made, const fs::path& file) {
 class Workshop {
  public:
   explicit Workshop(const fs::path& parent) {
+    make_private(parent);
     std::string name = (parent / kWorkshopPrefix).string() + "XXXXXX";
     if (mkdtemp(name.data()) == nullptr) throw cannot_write(parent, std::strerror(errno));
     path_ = name;
