@@ -4,14 +4,18 @@
 
 #include "cli/connection.hpp"
 #include "cli/output/human.hpp"
+#include "cuda/arithmetic/backend.hpp"
+#include "cuda/arithmetic/resident.hpp"
 #include "cuda/devices.hpp"
 #include "host/base/errors.hpp"
 
 namespace zeroword::cli {
 
 rpc::ServerOptions local_service(const Arguments& arguments) {
+  install_device_bench(cuda::device_bench());
   return {.database = {.url = arguments.text("db", environment("ZEROWORD_DB"))},
-          .accelerators = cuda::find_devices};
+          .accelerators = cuda::find_devices,
+          .arithmetic = cuda::arithmetic()};
 }
 
 Client::Client(const Arguments& arguments, std::stop_token stop) : stop_(std::move(stop)) {

@@ -6,3 +6,5 @@ if(ZEROWORD_HAS_CUDA)
 else()
   zeroword_library(cuda SOURCES no_devices.cpp DEPENDS zeroword_search)
 endif()
+
+add_subdirectory(arithmetic)

@@ -3,6 +3,8 @@
 
 #include "cli/commands/commands.hpp"
 #include "cli/signals.hpp"
+#include "cuda/arithmetic/backend.hpp"
+#include "cuda/arithmetic/source.hpp"
 #include "host/base/errors.hpp"
 #include "host/field/directory.hpp"
 #include "host/field/field.hpp"
@@ -33,9 +35,46 @@ bool leaves_a_choice(const std::vector<field::Candidates>& open) {
          std::ranges::any_of(open.front().recipes, [](const auto& entry) { return entry.second.size() > 1; });
 }
 
+void describe_library(Format format, const std::string& directory, const field::Plan& plan,
+                      const std::vector<std::string>& files, bool is_measured, bool is_checked) {
+  write_record(format, {{"directory", directory},
+                        {"files", Cell::list(files)},
+                        {"bits", plan.layout.p().bits()},
+                        {"target", std::string(plan.target->name)},
+                        {"lanes", plan.target->lanes},
+                        {"radix", plan.layout.radix()},
+                        {"algorithm", field::pinned_algorithms(plan)},
+                        {"measured", is_measured},
+                        {"checked", is_checked}});
+}
+
+int generate_device_library(const Arguments& arguments, const field::Request& request) {
+  const field::Plan plan = cuda::device_plan(request);
+  const std::vector<field::SourceFile> files = cuda::device_library_files(plan);
+  std::vector<std::string> names(files.size());
+  std::ranges::transform(files, names.begin(), &field::SourceFile::name);
+  const std::string directory = arguments.text("out", request.name);
+  if (!arguments.has("force")) field::require_room(directory, plan.name, names);
+
+  const calc::Accelerator gpu = cuda::arithmetic();
+  const std::optional<std::string> missing = gpu.why_unavailable();
+  if (missing) {
+    warn(*missing + ", so the library was not run: use `make check` on a machine with a GPU");
+  } else {
+    // Making a backend compares it with FLINT.
+    for (const char* name : {"fp2-sqrt", "fp2-inv", "fp2-pow"})
+      gpu.make({request.p, calc::find_calculation(name), request.radix, request.algorithms});
+  }
+  const GracefulStop stop;
+  field::write_library(directory, plan.name, files);
+  describe_library(format_of(arguments), directory, plan, names, false, !missing);
+  return 0;
+}
+
 int generate_library(const Arguments& arguments) {
   const Format format = format_of(arguments);
   const field::Request request = library_request(arguments);
+  if (request.target == "cuda") return generate_device_library(arguments, request);
   const std::vector<field::Candidates> open = field::candidates(request);
   const std::string directory = arguments.text("out", request.name);
   const bool force = arguments.has("force");
@@ -57,15 +96,8 @@ int generate_library(const Arguments& arguments) {
   if (stop.token().stop_requested()) throw Interrupted();
   field::write_library(directory, plan.name, files);
 
-  write_record(format, {{"directory", directory},
-                        {"files", Cell::list(field::file_names(plan))},
-                        {"bits", plan.layout.p().bits()},
-                        {"target", std::string(plan.target->name)},
-                        {"lanes", plan.target->lanes},
-                        {"radix", plan.layout.radix()},
-                        {"algorithm", field::pinned_algorithms(plan)},
-                        {"measured", missing.empty() && leaves_a_choice(open)},
-                        {"checked", missing.empty()}});
+  describe_library(format, directory, plan, field::file_names(plan), missing.empty() && leaves_a_choice(open),
+                   missing.empty());
   return 0;
 }
 

@@ -11,6 +11,7 @@
 #include "host/base/machine_lock.hpp"
 #include "host/base/stop_scope.hpp"
 #include "host/bench/baseline.hpp"
+#include "host/bench/device_bench.hpp"
 #include "host/bench/library.hpp"
 #include "host/bench/machine.hpp"
 #include "host/bench/plan.hpp"
@@ -140,8 +141,9 @@ std::vector<Measurement> run_benchmark(const BenchRequest& request, const BenchC
   for (std::size_t done = 0; done < total;) {
     const std::size_t size = std::min(kPrimesInGroup, total - done);
     BenchProgress progress{done + size, total};
-    progress.rows =
-        measure_group(plan, cache, timer, std::span(request.primes).subspan(done, size), stop, on_wait);
+    const std::span group = std::span(request.primes).subspan(done, size);
+    progress.rows = measure_group(plan, cache, timer, group, stop, on_wait);
+    append_device_rows(progress.rows, request, group, timer, stop);
     done += size;
     for (Measurement& row : progress.rows) row.machine = machine;
     rows.insert(rows.end(), progress.rows.begin(), progress.rows.end());

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "host/base/stop_scope.hpp"
+#include "host/bench/device_bench.hpp"
 #include "host/bench/library.hpp"
 #include "host/kernels/shortlist.hpp"
 #include "host/number/flint.hpp"
@@ -45,18 +46,6 @@ bool takes_radix(const kernels::Target& target, int radix) {
   }
 }
 
-Names chosen_operations(const Names& names) {
-  if (names.empty()) return {"reduce", "mul", "fp2-mul"};
-  Names chosen;
-  for (const std::string& name : names) {
-    for (const std::string& op : name == "all" ? bench_operations() : Names{name}) {
-      require_bench_operation(op);
-      add_once(chosen, op);
-    }
-  }
-  return chosen;
-}
-
 // `portable` takes the compiler seconds for each prime, and a vector target has its radices too.
 std::vector<const kernels::Target*> chosen_targets(const Names& names) {
   std::vector<const kernels::Target*> running;
@@ -67,6 +56,7 @@ std::vector<const kernels::Target*> chosen_targets(const Names& names) {
       std::any_of(running.begin(), running.end(), [](const auto* target) { return target->lanes > 1; });
   std::vector<const kernels::Target*> chosen;
   for (const std::string& name : names.empty() ? Names{"auto"} : names) {
+    if (name == kDeviceTarget) continue;
     if (name != "auto" && name != "all") kernels::require_runnable(kernels::find_target(name));
     for (const kernels::Target* target : running) {
       const bool is_automatic = target->name != "portable" || !has_lanes;
@@ -97,6 +87,18 @@ Names bench_operations() {
   return names;
 }
 
+Names chosen_operations(const Names& names) {
+  if (names.empty()) return {"reduce", "mul", "fp2-mul"};
+  Names chosen;
+  for (const std::string& name : names) {
+    for (const std::string& op : name == "all" ? bench_operations() : Names{name}) {
+      require_bench_operation(op);
+      add_once(chosen, op);
+    }
+  }
+  return chosen;
+}
+
 void require_bench_operation(std::string_view name) { require_among(bench_operations(), name, "operation"); }
 
 BenchPlan::BenchPlan(const BenchRequest& request)
@@ -120,7 +122,7 @@ BenchPlan::BenchPlan(const BenchRequest& request)
         refusals += (refusals.empty() ? "--radix: " : "; ") + std::string(error.what());
       }
     }
-    if (!lists(radices_, radix)) throw InputError(refusals);
+    if (!lists(radices_, radix) && !targets_.empty()) throw InputError(refusals);
   }
 }
 
@@ -176,7 +178,7 @@ std::vector<KernelSet> BenchPlan::kernel_sets(const BenchPrime& prime) const {
       }
     }
   }
-  if (sets.empty()) throw InputError(refusal);
+  if (sets.empty() && !targets_.empty()) throw InputError(refusal);
   return sets;
 }
 
@@ -214,6 +216,7 @@ void validate(const BenchRequest& request) {
       throw InputError(fmt::format("cannot measure {}: {}", short_name(prime), error.what()));
     }
   }
+  validate_device_target(request);
 }
 
 }  // namespace zeroword

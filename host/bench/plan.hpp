@@ -14,6 +14,8 @@ namespace zeroword {
 std::vector<std::string> bench_operations();
 // Throws InputError, with the names that exist.
 void require_bench_operation(std::string_view name);
+// Those that BenchRequest::ops stands for. Throws as the above does.
+std::vector<std::string> chosen_operations(const std::vector<std::string>& names);
 
 // The kernels of one prime that share a source file.
 struct KernelSet {

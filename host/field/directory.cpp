@@ -61,15 +61,19 @@ class Drafts {
 }  // namespace
 
 void require_room(const fs::path& directory, const Plan& plan) {
+  require_room(directory, plan.name, file_names(plan));
+}
+
+void require_room(const fs::path& directory, const std::string& name, std::span<const std::string> files) {
   std::error_code error;
   if (directory.empty() || (fs::exists(directory, error) && !fs::is_directory(directory, error)))
     throw InputError(fmt::format("'{}' is not a directory", directory.string()));
-  for (const std::string& file : file_names(plan)) {
+  for (const std::string& file : files) {
     const fs::path place = directory / file;
-    if (!fs::exists(fs::symlink_status(place, error)) || is_generated(place, plan.name)) continue;
+    if (!fs::exists(fs::symlink_status(place, error)) || is_generated(place, name)) continue;
     throw InputError(
         fmt::format("{} exists and was not generated for the field {}: choose another --out, or add --force",
-                    place.string(), plan.name));
+                    place.string(), name));
   }
 }
 

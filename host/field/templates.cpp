@@ -37,8 +37,12 @@ std::string renamed(std::string_view word, const std::string& name) {
 }  // namespace
 
 std::string fill_template(std::string_view file, const std::string& name, const Values& values) {
+  return fill_text(template_text(file), name, values);
+}
+
+std::string fill_text(std::string_view text, const std::string& name, const Values& values) {
   std::string filled;
-  for (std::string_view rest = template_text(file); !rest.empty();) {
+  for (std::string_view rest = text; !rest.empty();) {
     const bool is_marked = rest.front() == '@';
     const std::string_view tail = rest.substr(is_marked ? 1 : 0);
     const std::string_view word(tail.begin(), std::find_if_not(tail.begin(), tail.end(), is_in_identifier));
@@ -47,7 +51,7 @@ std::string fill_template(std::string_view file, const std::string& name, const 
       rest.remove_prefix(1);
     } else if (is_marked) {
       const auto value = values.find(word);
-      if (value == values.end()) throw Error(fmt::format("the template {} lacks a value for {}", file, word));
+      if (value == values.end()) throw Error(fmt::format("a template lacks a value for {}", word));
       filled += value->second;
       rest.remove_prefix(word.size() + 2);
     } else {

@@ -13,6 +13,8 @@ using Values = std::map<std::string, std::string, std::less<>>;
 // The template with `name` in place of fp (and in capitals, of FP) and with its values, which stay as they
 // are.
 std::string fill_template(std::string_view file, const std::string& name, const Values& values);
+// The same for a template from elsewhere.
+std::string fill_text(std::string_view text, const std::string& name, const Values& values);
 
 // What --name takes. Throws InputError, with the cause.
 void require_name(const std::string& name);

@@ -16,3 +16,4 @@ zeroword_library(kernels
     targets/radices.cpp targets/x86_calls.cpp
   DEPENDS zeroword_number ${CMAKE_DL_LIBS})
 target_link_libraries(zeroword_kernels PRIVATE OpenSSL::Crypto)
+target_sources(zeroword_kernels PRIVATE lowerings/paired_carries.cpp targets/cuda.cpp)

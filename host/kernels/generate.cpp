@@ -7,6 +7,7 @@
 
 #include "host/base/errors.hpp"
 #include "host/kernels/describe.hpp"
+#include "host/kernels/targets/cuda.hpp"
 
 namespace zeroword::kernels {
 
@@ -28,6 +29,7 @@ Function generate(const Layout& layout, const Operation& operation, const Recipe
   Builder builder({.name = name,
                    .summary = fmt::format("{}, where R = 2^{} and\n * p = {}", operation.summary,
                                           layout.r_bits(), layout.p().hex()),
+                   .word_bits = word_bits(target),
                    .radix = layout.radix(),
                    .parameters = parameters,
                    .is_mirrored = recipe.is_mirrored});

@@ -35,7 +35,8 @@ PrimeQuery query_of(const v1::PrimeQuery& message) {
   query.op = message.op();
   query.target = message.target();
   if (!query.op.empty()) require_bench_operation(query.op);
-  if (!query.target.empty() && query.target != "auto") kernels::find_target(query.target);
+  if (!query.target.empty() && query.target != "auto" && query.target != "cuda")
+    kernels::find_target(query.target);
   if (message.has_radix()) query.radix = message.radix();
   query.machine = message.machine();
   query.own_machine = utf8(machine_name());

@@ -22,6 +22,22 @@ v1::Check check_message(const std::string& kind, const std::string& name, const 
   return check;
 }
 
+// Making a backend compares it with FLINT.
+v1::Check check_accelerator(const calc::Accelerator& gpu) {
+  TargetCheck test{"cuda"};
+  if (const auto reason = gpu.make ? gpu.why_unavailable() : "this program was built without it") {
+    test.detail = *reason;
+  } else {
+    try {
+      gpu.make({(Integer(5) << 248) - 1, calc::find_calculation("fp2-sqrt")});
+      test.outcome = TargetCheck::Outcome::kPassed;
+    } catch (const Error& error) {
+      test = {"cuda", TargetCheck::Outcome::kFailed, error.what()};
+    }
+  }
+  return check_message("target", test.target, test);
+}
+
 v1::Check check_database(Backend& backend, bool skip) {
   v1::Check check;
   check.set_kind("database");
@@ -67,6 +83,7 @@ class SystemService final : public v1::System::Service {
       for (const TargetCheck& test : check_targets()) {
         *response->add_checks() = check_message("target", test.target, test);
       }
+      *response->add_checks() = check_accelerator(backend_.options.arithmetic);
       *response->add_checks() = check_database(backend_, request->no_store());
     });
   }

@@ -22,3 +22,5 @@ target_link_libraries(streamed_arithmetic PRIVATE zeroword_rpc zeroword_settings
 
 add_executable(commit_rate commit_rate.cpp)
 target_link_libraries(commit_rate PRIVATE zeroword_test_database zeroword_settings)
+add_executable(cuda_arithmetic cuda_arithmetic.cpp)
+target_link_libraries(cuda_arithmetic PRIVATE zeroword_cuda_arithmetic zeroword_settings)

@@ -17,6 +17,7 @@
 
 #include "host/base/paths.hpp"
 #include "host/base/range.hpp"
+#include "host/kernels/load/cached_bytes.hpp"
 #include "host/kernels/load/digest.hpp"
 
 namespace zeroword::kernels {
@@ -187,5 +188,21 @@ Library KernelCache::load(const std::string& source, Language language) const {
 }
 
 void KernelCache::trim(std::uintmax_t max_bytes) const { trim_directory(directory_, max_bytes); }
+
+std::string cached_bytes(const fs::path& directory, const std::string& key,
+                         const std::function<std::string()>& make) {
+  const fs::path file = directory / (digest(std::string(kCacheFormat) + key) + ".bin");
+  make_private(directory);
+  std::error_code ignored;
+  fs::last_write_time(file, fs::file_time_type::clock::now(), ignored);
+  const std::string kept = is_ours_alone(file) ? read_bytes(file) : "";
+  std::string bytes = kept.substr(0, kept.size() - seal(file, "").size());
+  if (kept == bytes + seal(file, bytes)) return bytes;
+  bytes = make();
+  const Workshop workshop(directory);
+  append_bytes(workshop.path() / "bytes", bytes + seal(file, bytes));
+  publish(workshop.path() / "bytes", file);
+  return bytes;
+}
 
 }  // namespace zeroword::kernels

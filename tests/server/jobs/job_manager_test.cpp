@@ -8,6 +8,7 @@
 
 #include "db/job_session.hpp"
 #include "host/base/errors.hpp"
+#include "host/search/cpu/cpu_device.hpp"
 #include "tests/db/test_database.hpp"
 
 namespace zeroword::test {
@@ -148,6 +149,44 @@ TEST(Jobs, AreSharedByProcessesThatTakeOverFromADeadOne) {
   held.die();
   JobManager onlooker(store, {}, brisk);
   for (JobManager* jobs : {&onlooker, &one, &other}) EXPECT_TRUE(results_of(*jobs, held.id) == undisturbed());
+}
+
+// Works on the processor until it is broken, and then fails as CUDA does.
+struct BreakingGpu : Device {
+  struct BreakingEngine : Engine {
+    BreakingEngine(const Workload& workload, const BreakingGpu& gpu)
+        : sound(fastest_cpu_device()->make_engine(workload)), gpu(gpu) {}
+    std::uint64_t batch() const override { return sound->batch(); }
+    Proposal propose(ShardRange range, std::size_t capacity, const std::stop_token& stop) const override {
+      if (gpu.is_broken) throw Error("CUDA: an illegal memory access was encountered");
+      return sound->propose(range, capacity, stop);
+    }
+    std::unique_ptr<Engine> sound;
+    const BreakingGpu& gpu;
+  };
+
+  std::string id() const override { return "cuda:0"; }
+  std::string name() const override { return "breaking"; }
+  std::unique_ptr<Engine> make_engine(const Workload& workload) const override {
+    return std::make_unique<BreakingEngine>(workload, *this);
+  }
+  std::atomic<bool> is_broken = false;
+};
+
+TEST(Jobs, FailOnADeviceErrorAndLoseNothing) {
+  Store store(fresh_database());
+  HeldJob held(store);
+  const auto gpu = std::make_shared<BreakingGpu>();
+  JobManager jobs(store, [&] { return DeviceSurvey{{gpu}}; }, brisk);
+  jobs.submit(short_spec(), {.engine = "sieve", .device = "cuda"});
+  ASSERT_TRUE(soon([&] { return store.job(held.id).candidates_done > 0; }));
+  gpu->is_broken = true;
+  held.die();
+  const JobRecord job = jobs.watch(held.id, {});
+  EXPECT_EQ(job.state, JobState::failed);
+  EXPECT_NE(job.error.find("illegal memory access"), std::string::npos) << job.error;
+  jobs.resume(held.id, two_threads);
+  EXPECT_TRUE(results_of(jobs, held.id) == undisturbed());
 }
 
 TEST(Jobs, OutliveAKilledDatabase) {

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "host/calc/backend.hpp"
+
+namespace zeroword::cuda {
+
+// The target `cuda` of `calc`. Every backend that it makes has been compared with FLINT on the device.
+calc::Accelerator arithmetic();
+
+}  // namespace zeroword::cuda

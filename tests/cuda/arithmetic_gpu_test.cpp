@@ -1,0 +1,48 @@
+// Arithmetic with NVIDIA's own compiler, and on a real GPU.
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "cuda/arithmetic/nvrtc.hpp"
+#include "cuda/arithmetic/resident.hpp"
+#include "cuda/arithmetic/source.hpp"
+#include "tests/cuda/arithmetic_checks.hpp"
+
+namespace zeroword::test {
+namespace {
+
+TEST(Nvrtc, CompilesTheGeneratedText) {
+  std::optional<cuda::Nvrtc> nvrtc;
+  try {
+    nvrtc.emplace(20);
+  } catch (const Error& error) {
+    GTEST_SKIP() << error.what();
+  }
+  const field::Plan plan = cuda::device_plan({.p = read_number("2^64-2^32+1").value});
+  const field::Plan looped = cuda::device_plan({.p = plan.layout.p(), .algorithms = {"looped"}});
+  const auto rows = [](const field::Plan& from, const char* name) {
+    return cuda::rows_source(from, calc::find_calculation(name));
+  };
+  const std::string resident = cuda::resident_source(
+      *plan.target,
+      kernels::generate(plan.layout, kernels::find_operation("mul"), *plan.recipes.at("mul"), *plan.target));
+  for (const std::string& source : {rows(plan, "fp2-sqrt"), rows(plan, "inv"), rows(looped, "pow"), resident})
+    EXPECT_THAT(nvrtc->compile(source, 90), testing::StartsWith("\177ELF"));
+  EXPECT_THAT(nvrtc->compile(resident, 999), testing::HasSubstr("madc.hi.cc.u32"));
+  EXPECT_THAT([&] { nvrtc->compile("nonsense", 90); },
+              testing::ThrowsMessage<Error>(testing::HasSubstr("error")));
+}
+
+TEST(GpuArithmetic, EqualsFlint) {
+  if (const auto reason = cuda::Gpu::why_unavailable()) GTEST_SKIP() << *reason;
+  for (const std::string& name : every_calculation()) {
+    EXPECT_NO_THROW(DeviceCalculation("3*2^66+1", name).check(200'000)) << name;
+    EXPECT_NO_THROW(DeviceCalculation(kPaperPrime, name).check(300)) << name;
+  }
+  EXPECT_NO_THROW(DeviceCalculation("2^3217-1", "fp2-inv"));
+  EXPECT_GT(
+      cuda::measure_resident(cuda::Gpu(), cuda::device_plan({.p = read_number(kPaperPrime).value}), "mul").ns,
+      0);
+}
+
+}  // namespace
+}  // namespace zeroword::test

@@ -1,0 +1,158 @@
+// The whole host path and the generated device code, on an emulated GPU.
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <filesystem>
+#include <future>
+
+#include "cuda/arithmetic/resident.hpp"
+#include "cuda/arithmetic/shared_object.hpp"
+#include "cuda/arithmetic/source.hpp"
+#include "host/kernels/check.hpp"
+#include "host/kernels/program/count.hpp"
+#include "host/kernels/program/interpreter.hpp"
+#include "host/kernels/targets/cuda.hpp"
+#include "tests/cuda/arithmetic_checks.hpp"
+
+namespace zeroword::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+// 9 bytes, 1 modulo 2^66, and with 2 as a square.
+constexpr const char* kSmallPrime = "3*2^66+1";
+
+class EmulatedGpuArithmetic : public testing::Test {
+ protected:
+  EmulatedGpuArithmetic() {
+    EXPECT_NE(mkdtemp(home.data()), nullptr);
+    setenv("ZEROWORD_HOME", home.c_str(), 1);
+    setenv("ZEROWORD_CUDA_DRIVER", ZEROWORD_EMULATED_CUDA, 1);
+    setenv("ZEROWORD_NVRTC", ZEROWORD_EMULATED_CUDA, 1);
+    plant("");
+  }
+  ~EmulatedGpuArithmetic() override {
+    EXPECT_EQ(ask("emulated_objects"), 0) << "something was not freed";
+    std::filesystem::remove_all(home);
+  }
+
+  static void plant(const char* fault) { setenv("ZEROWORD_EMULATED_FAULT", fault, 1); }
+  static int ask(const char* name) {
+    int (*function)() = nullptr;
+    cuda::SharedObject("ZEROWORD_CUDA_DRIVER", {}, "").bind(function, name);
+    return function();
+  }
+
+  std::string home = testing::TempDir() + "zeroword-XXXXXX";
+};
+
+TEST(PairedCarries, EveryRecipeKeepsItsBoundsAndEqualsFlint) {
+  // One limb, no spare bit, one spare bit, a top limb of one bit, and limbs of 0 and 1.
+  for (const char* prime :
+       {"3", "2^32-5", "2^64-2^32+1", "2^127-1", "2^96+61", "2^192-2^64-1", kSmallPrime}) {
+    const kernels::Layout layout(read_number(prime).value, 32);
+    for (const kernels::Operation& operation : kernels::operations()) {
+      for (const kernels::Recipe& recipe : kernels::recipes(operation.name)) {
+        if (recipe.misfit(layout)) continue;
+        SCOPED_TRACE(std::string(prime) + " " + std::string(operation.name) + " " + recipe.name);
+        const field::Plan plan = cuda::device_plan(
+            {.p = layout.p(), .algorithms = {std::string(operation.name) + "=" + recipe.name}});
+        const kernels::Function function = kernels::generate(layout, operation, recipe, *plan.target);
+        const auto run = [&](auto arguments) { kernels::interpret(function, 1, arguments); };
+        EXPECT_NO_THROW(kernels::check_kernel(layout, operation, function, 1, run, {.random_cases = 8}));
+      }
+    }
+  }
+}
+
+TEST(PairedCarries, ZeroWordsAreSkipped) {
+  const field::Plan plan = cuda::device_plan({.p = read_number(kPaperPrime).value});
+  const kernels::Function reduce = kernels::generate(plan.layout, kernels::find_operation("reduce"),
+                                                     *plan.recipes.at("reduce"), *plan.target);
+  EXPECT_EQ(kernels::count(reduce).multiplications, 264);  // Bos and Friedberger, Table 2
+}
+
+TEST_F(EmulatedGpuArithmetic, EveryCalculationEqualsFlint) {
+  for (const std::string& name : every_calculation())
+    EXPECT_NO_THROW(DeviceCalculation(kSmallPrime, name)) << name;
+}
+
+TEST_F(EmulatedGpuArithmetic, PrimesOfEveryShapeEqualFlint) {
+  for (const char* prime : {"3", "2^32-5", "2^127-1", "2^256-2^32-977"})
+    EXPECT_NO_THROW(DeviceCalculation(prime, "fp2-sqrt")) << prime;
+  EXPECT_NO_THROW(DeviceCalculation(kPaperPrime, "fp2-inv"));
+  EXPECT_NO_THROW(DeviceCalculation("2^2203-1", "mul"));
+}
+
+TEST_F(EmulatedGpuArithmetic, ChunksOverlapAndKeepTheirOrder) {
+  for (const char* name : {"fp2-sop", "sqrt"}) {
+    const DeviceCalculation work("2^61-1", name);
+    ask("emulated_most_busy_streams");
+    const int rows = static_cast<int>(work.backend->preferred_rows());
+    for (const int count : {1, rows, 3 * rows + 1}) EXPECT_NO_THROW(work.check(count));
+    EXPECT_EQ(ask("emulated_most_busy_streams"), 4);
+  }
+}
+
+TEST_F(EmulatedGpuArithmetic, ARowMayBeLargerThanAChunk) {
+  const DeviceCalculation work("2^127-1", "sop");
+  const std::vector<std::uint32_t> pairs{1, 530'000, 2};
+  std::string operands;
+  for (const std::string three = cuda::packed(3, 16); operands.size() < std::size_t{530'003} * 32;)
+    operands += three;
+  EXPECT_EQ(work.backend->run(operands, pairs, {}).values,
+            cuda::packed(9, 16) + cuda::packed(9 * 530'000, 16) + cuda::packed(18, 16));
+}
+
+TEST_F(EmulatedGpuArithmetic, ThreadsShareABackend) {
+  const DeviceCalculation work(kSmallPrime, "mul");
+  std::vector<std::future<void>> runs(3);
+  for (std::future<void>& run : runs) run = std::async(std::launch::async, [&] { work.check(1500); });
+  for (std::future<void>& run : runs) EXPECT_NO_THROW(run.get());
+}
+
+TEST_F(EmulatedGpuArithmetic, AnErrorInMidRunIsReportedAndTheNextBackendWorks) {
+  plant("crash 7");
+  {
+    const DeviceCalculation work(kSmallPrime, "mul");
+    EXPECT_THAT([&] { work.check(2000); }, ThrowsMessage<Error>(HasSubstr("illegal memory access")));
+  }
+  plant("");
+  EXPECT_NO_THROW(DeviceCalculation(kSmallPrime, "mul").check(2000));
+}
+
+TEST_F(EmulatedGpuArithmetic, AWrongDeviceFailsItsSelfTest) {
+  plant("flip 1");
+  for (const char* name : {"mul", "sqrt", "is-square"})
+    EXPECT_THAT([&] { DeviceCalculation(kSmallPrime, name); }, ThrowsMessage<Error>(HasSubstr("self-test")));
+}
+
+TEST_F(EmulatedGpuArithmetic, ATimedKernelIsChecked) {
+  const field::Plan plan = cuda::device_plan({.p = read_number("2^61-1").value});
+  EXPECT_GT(cuda::measure_resident(cuda::Gpu(), plan, "sqr").ns, 0);
+  plant("flip 1");
+  EXPECT_THROW(cuda::measure_resident(cuda::Gpu(), plan, "sqr"), Error);
+}
+
+TEST_F(EmulatedGpuArithmetic, AStopEndsARun) {
+  const DeviceCalculation work(kSmallPrime, "neg");
+  std::stop_source stop;
+  stop.request_stop();
+  EXPECT_THROW(work.backend->run(std::string(9, '\0'), {}, stop.get_token()), Interrupted);
+  EXPECT_NO_THROW(work.check(10));
+}
+
+TEST_F(EmulatedGpuArithmetic, DamagedCodeInTheCacheIsCompiledAgain) {
+  DeviceCalculation(kSmallPrime, "add").check(1);
+  const std::filesystem::path file = *std::filesystem::directory_iterator(home + "/kernels");
+  const std::uintmax_t size = std::filesystem::file_size(file);
+  for (const std::uintmax_t cut : {size / 2, std::uintmax_t{3}}) {
+    std::filesystem::resize_file(file, cut);
+    EXPECT_NO_THROW(DeviceCalculation(kSmallPrime, "add"));
+    EXPECT_EQ(std::filesystem::file_size(file), size);
+  }
+}
+
+}  // namespace
+}  // namespace zeroword::test

@@ -1,0 +1,71 @@
+"""The target `cuda` through the command line: without a GPU, and on an emulated one."""
+
+import random
+import subprocess
+
+import pytest
+from harness import BINARY, ROOT, SEED
+
+P = 2**89 - 1
+EMULATOR = BINARY.parents[1] / "tests/bin/libemulated_cuda.so"
+NO_DRIVER = {"ZEROWORD_CUDA_DRIVER": "/nonexistent/libcuda.so"}
+
+
+@pytest.fixture
+def emulated(zeroword):
+    if not EMULATOR.exists():
+        pytest.skip("the emulated GPU was not built")
+    zeroword.environment |= {"ZEROWORD_CUDA_DRIVER": str(EMULATOR), "ZEROWORD_NVRTC": str(EMULATOR)}
+    return zeroword
+
+
+def operands(tmp_path, count):
+    rng = random.Random(SEED)
+    rows = [(rng.randrange(P), rng.randrange(P)) for _ in range(count)]
+    (tmp_path / "in.txt").write_text("".join(f"{a} {b}\n" for a, b in rows))
+    return rows, ["--target", "cuda", "--in", tmp_path / "in.txt"]
+
+
+@pytest.mark.parametrize("command", ["calc", "bench"])
+def test_without_a_gpu_the_cause_is_named(zeroword, tmp_path, command):
+    words = (
+        ["mul", P, *operands(tmp_path, 1)[1]] if command == "calc" else [P, "--target", "cuda", "--no-store"]
+    )
+    process = zeroword.start(command, *words, env=NO_DRIVER)
+    assert "/nonexistent/libcuda.so" in process.communicate()[1]
+    assert process.returncode != 0
+
+
+def test_calc_on_an_emulated_gpu(emulated, tmp_path):
+    rows, words = operands(tmp_path, 1000)
+    results = emulated.run("calc", "pow", P, *words).stdout.split()
+    assert [int(result, 0) for result in results] == [pow(a, b, P) for a, b in rows]
+
+
+def test_a_cuda_error_in_mid_stream_on_an_emulated_gpu(emulated, tmp_path):
+    rows, words = operands(tmp_path, 20000)
+    run = emulated.run("calc", "mul", P, *words, env={"ZEROWORD_EMULATED_FAULT": "crash 100"}, status=1)
+    assert "illegal memory access" in run.stderr
+    results = [int(result, 0) for result in run.stdout.split()]
+    assert results == [a * b % P for a, b in rows[: len(results)]]
+
+
+def test_bench_on_an_emulated_gpu(emulated):
+    [row] = emulated.json("bench", 2**31 - 1, "--target", "cuda", "--op", "mul", "--no-store")
+    assert (row["target"], row["algorithm"], row["radix"]) == ("cuda", "coarse", 32)
+    assert row["ns"] > 0 and row["baseline_ns"] > 0
+
+
+def test_gen_passes_its_own_test_when_emulated(zeroword, tmp_path):
+    words = ["gen", "3*2^66+1", "--target", "cuda", "--name", "fq", "--out", tmp_path]
+    record = zeroword.json(*words, env=NO_DRIVER)
+    assert record["files"] == ["fq.cuh", "fq_test.cu", "Makefile"] and not record["checked"]
+    main = """#include "fq_test.cu"
+    int main() { int bad = 0; for (; threadIdx.x < kCases; threadIdx.x++) check(&bad); return bad; }"""
+    model = ["-DZEROWORD_NO_ENTRY", "-include", ROOT / "tests/cuda/emulated_device.hpp"]
+    command = ["c++", "-std=c++17", "-w", *model, "-xc++", "-", "-o", "emulated"]
+    subprocess.run(command, input=main, text=True, cwd=tmp_path, check=True)
+    subprocess.check_call(tmp_path / "emulated")
+
+    (tmp_path / "fq.cuh").write_text("mine")
+    assert "--force" in zeroword.run(*words, env=NO_DRIVER, status=2).stderr
