@@ -4,6 +4,7 @@
 #include <mutex>
 #include <thread>
 
+#include "host/calc/workers.hpp"
 #include "server/rpc/wire.hpp"
 
 namespace zeroword::rpc {
@@ -18,6 +19,8 @@ grpc::Status status_of(grpc::StatusCode code, std::string_view message) {
 }  // namespace
 
 grpc::Status answer(const Backend& backend, const std::function<void()>& work) {
+  // gRPC starts and ends threads as calls come and go, and each would leave its FLINT caches behind.
+  thread_local const calc::FlintScope flint;
   try {
     work();
     return grpc::Status::OK;
