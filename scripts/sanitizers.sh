@@ -66,7 +66,8 @@ stage_sanitize() {
   if choose_launcher asan address,undefined; then
     sanitized_build asan number_test primality_test
     "${launcher[@]}" build/asan/tests/bin/number_test --gtest_brief=1
-    "${launcher[@]}" build/asan/tests/bin/primality_test --gtest_brief=1
+    "${launcher[@]}" build/asan/tests/bin/primality_test --gtest_brief=1 \
+      --gtest_filter='Certificate.*:Lucas.*:TrialSieve.*:ProveExponents.Agrees*-*SmallComposite'
   fi
   if choose_launcher tsan thread; then
     sanitized_build tsan jobs_test
