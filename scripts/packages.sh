@@ -9,15 +9,14 @@ program_packages=(
   libpq-dev postgresql libtomlplusplus-dev
 )
 
+# clang-tidy 22 passes over the system's headers, and so takes a third of the time.
 test_packages=(
-  libgtest-dev libgmock-dev valgrind python3-venv ca-certificates shellcheck
-  make "clang-19|clang-18|clang" "clang-format-19|clang-format-18" "clang-tidy-19|clang-tidy-18"
+  libgtest-dev libgmock-dev valgrind python3-venv ca-certificates shellcheck make openssl
+  "clang-19|clang-18|clang" "libclang-rt-19-dev|libclang-rt-18-dev|libclang-rt-dev"
+  "clang-format-19|clang-format-18" "clang-tidy-22|clang-tidy-19|clang-tidy-18"
+  slurmctld slurmd slurm-client munge
+  dpkg-dev file groff-base zsh fish
 )
-test_packages+=(slurmctld slurmd slurm-client munge)
-# Installation: CPack's tools, the man page and the shells.
-test_packages+=(dpkg-dev file groff-base zsh fish)
-test_packages+=("libclang-rt-19-dev|libclang-rt-18-dev|libclang-rt-dev")
-test_packages+=(openssl)
 # The NEON engine, and a processor without ADX, are tested under emulation.
 [[ $HOSTTYPE == aarch64 ]] || test_packages+=(qemu-user g++-aarch64-linux-gnu)
 

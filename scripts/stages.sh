@@ -2,7 +2,7 @@
 # The stages of ./run-tests, one function each. They run in the repository's root, after the build.
 
 # shellcheck disable=SC2034
-all_stages=(format shell python tidy unit end-to-end)
+all_stages=(format shell python tidy unit end-to-end fuzz sanitize)
 python_tools=build/python/bin
 
 install_python_tools() {
@@ -57,7 +57,9 @@ tidy_inputs() {
 
 # Clang 19 reports a deprecation inside the std::stable_sort of libstdc++ 12.
 stage_tidy() {
-  tidy_inputs | xargs -0 -n 1 -P "$(parallel_jobs)" "$(clang_tool clang-tidy)" -p build --quiet \
+  local program
+  program=$(command -v clang-tidy-22 || clang_tool clang-tidy)
+  tidy_inputs | xargs -0 -n 1 -P "$(parallel_jobs)" "$program" -p build --quiet \
     --config-file=.clang-tidy --extra-arg=-Wno-unknown-warning-option \
     --extra-arg=-Wno-deprecated-declarations 2>&1 |
     sed '/^[0-9]* warnings* generated\.$/d'
@@ -65,11 +67,11 @@ stage_tidy() {
 
 stage_unit() { ctest --preset test --parallel "$(parallel_jobs)" --no-tests=error; }
 
+# These tests often wait, so there is one process more than there are cores.
 stage_end-to-end() {
   install_grpcurl
-  "$python_tools/pytest"
+  "$python_tools/pytest" --numprocesses "$(($(parallel_jobs) + 1))" --dist loadfile
 }
 
 # shellcheck source=scripts/sanitizers.sh
 source "$(dirname "${BASH_SOURCE[0]}")/sanitizers.sh"
-all_stages+=(fuzz sanitize)
