@@ -16,7 +16,7 @@
 #include "host/bench/machine.hpp"
 #include "host/bench/plan.hpp"
 #include "host/bench/subject.hpp"
-#include "host/number/flint.hpp"
+#include "host/number/flint_scope.hpp"
 
 namespace zeroword {
 namespace {
@@ -33,18 +33,13 @@ int builder_count(const std::vector<KernelSet>& sets) {
   return std::min(usable_cores(), is_heavy ? 2 : 8);
 }
 
-// FLINT keeps freed integers in a pool for each thread, which is lost unless the thread hands it back.
-struct FlintThread {
-  ~FlintThread() { flint_cleanup(); }
-};
-
 std::vector<LoadedSet> load_in_parallel(const kernels::KernelCache& cache, const std::vector<KernelSet>& sets,
                                         const std::stop_token& stop) {
   std::vector<LoadedSet> loaded(sets.size());
   LibraryShelf shelf(cache);
   std::atomic<std::size_t> next = 0;
   const auto build = [&] {
-    const FlintThread flint;
+    const FlintScope flint;
     const StopScope scope(stop);
     try {
       for (std::size_t i = next++; i < sets.size() && !stop.stop_requested(); i = next++) {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "host/base/machine_lock.hpp"
+#include "host/number/flint_scope.hpp"
 
 namespace zeroword::calc {
 namespace {

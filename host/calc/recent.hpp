@@ -14,7 +14,7 @@
 #include <thread>
 
 #include "host/base/errors.hpp"
-#include "host/calc/workers.hpp"
+#include "host/number/flint_scope.hpp"
 
 namespace zeroword::calc {
 

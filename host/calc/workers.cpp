@@ -1,10 +1,8 @@
 #include "host/calc/workers.hpp"
 
-#include <flint/flint.h>
+#include "host/number/flint_scope.hpp"
 
 namespace zeroword::calc {
-
-FlintScope::~FlintScope() { flint_cleanup(); }
 
 void Workers::post(std::function<void()> task) {
   const std::lock_guard lock(mutex_);

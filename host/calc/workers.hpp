@@ -10,11 +10,6 @@
 
 namespace zeroword::calc {
 
-// Frees what FLINT keeps for a thread, at the end of that thread.
-struct FlintScope {
-  ~FlintScope();
-};
-
 class Workers {
  public:
   // A thread starts only once a task finds no idle one.

@@ -8,6 +8,7 @@
 
 #include "host/base/errors.hpp"
 #include "host/number/flint.hpp"
+#include "host/number/flint_scope.hpp"
 
 namespace zeroword {
 namespace {
@@ -156,5 +157,7 @@ std::strong_ordering Integer::operator<=>(const Integer& other) const {
 }
 
 std::ostream& operator<<(std::ostream& stream, const Integer& value) { return stream << value.hex(); }
+
+FlintScope::~FlintScope() { flint_cleanup(); }
 
 }  // namespace zeroword

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "host/number/flint_scope.hpp"
 #include "host/search/pacer.hpp"
 #include "server/jobs/retry.hpp"
 
@@ -79,6 +80,7 @@ void JobRun::guarded(const std::function<void()>& action) {
 }
 
 void JobRun::coordinate() {
+  const FlintScope flint;
   CoreBudget::Share share(CoreBudget::of_process(), searcher_->workers(), searcher_->on_cpu());
   std::vector<std::jthread> workers;
   guarded([&] {
@@ -136,6 +138,7 @@ void JobRun::conclude() {
 }
 
 void JobRun::work(CoreBudget::Share& share) {
+  const FlintScope flint;
   const std::stop_token stop = stop_.get_token();
   Pacer pacer(plan_, share.threads());
   CoreBudget::Turn turn(share);

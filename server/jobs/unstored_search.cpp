@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "host/base/errors.hpp"
+#include "host/number/flint_scope.hpp"
 #include "server/jobs/core_budget.hpp"
 #include "server/jobs/result_stream.hpp"
 
@@ -99,6 +100,7 @@ class UnstoredSearch {
   }
 
   void work() {
+    const FlintScope flint;
     try {
       Pacer pacer(plan_, share_.threads());
       CoreBudget::Turn turn(share_);

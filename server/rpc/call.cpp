@@ -4,7 +4,7 @@
 #include <mutex>
 #include <thread>
 
-#include "host/calc/workers.hpp"
+#include "host/number/flint_scope.hpp"
 #include "server/rpc/wire.hpp"
 
 namespace zeroword::rpc {
@@ -20,7 +20,7 @@ grpc::Status status_of(grpc::StatusCode code, std::string_view message) {
 
 grpc::Status answer(const Backend& backend, const std::function<void()>& work) {
   // gRPC starts and ends threads as calls come and go, and each would leave its FLINT caches behind.
-  thread_local const calc::FlintScope flint;
+  thread_local const FlintScope flint;
   try {
     work();
     return grpc::Status::OK;

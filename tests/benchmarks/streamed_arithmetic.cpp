@@ -17,6 +17,7 @@
 #include "host/base/stopwatch.hpp"
 #include "host/calc/calculator.hpp"
 #include "host/calc/workers.hpp"
+#include "host/number/flint_scope.hpp"
 #include "host/number/notation.hpp"
 #include "server/rpc/server.hpp"
 #include "zeroword/v1/arithmetic.grpc.pb.h"
@@ -49,7 +50,7 @@ std::size_t repeat_on_every_core(const std::function<std::size_t()>& work) {
   std::vector<std::jthread> threads(usable_cores());
   for (std::jthread& thread : threads) {
     thread = std::jthread([&] {
-      const calc::FlintScope flint;
+      const FlintScope flint;
       while (watch.seconds() < kRoundSeconds) rows += work();
     });
   }
