@@ -12,8 +12,6 @@
 namespace zeroword {
 namespace {
 
-constexpr int kDeviceRadix = 32;
-
 DeviceBench& installed_bench() {
   static DeviceBench bench;
   return bench;
@@ -49,10 +47,14 @@ void install_device_bench(DeviceBench bench) {
   if (!installed_bench().measure) installed_bench() = std::move(bench);
 }
 
+std::optional<std::string> why_no_device_bench() {
+  const DeviceBench& bench = installed_bench();
+  return bench.measure ? bench.why_unavailable() : "this program was built without it";
+}
+
 void validate_device_target(const BenchRequest& request) {
   if (!names_device(request)) return;
-  const DeviceBench& bench = installed_bench();
-  if (const auto reason = bench.measure ? bench.why_unavailable() : "this program was built without it")
+  if (const auto reason = why_no_device_bench())
     throw InputError(fmt::format("the target cuda cannot run here: {}", *reason));
   if (!request.radices.empty() && std::ranges::count(request.radices, kDeviceRadix) == 0)
     throw InputError("--radix: the target cuda has limbs of 32 bits");

@@ -15,6 +15,7 @@
 namespace zeroword {
 
 inline constexpr std::string_view kDeviceTarget = "cuda";
+inline constexpr int kDeviceRadix = 32;
 
 struct DeviceSubject {
   std::string op;
@@ -31,6 +32,9 @@ struct DeviceBench {
 
 // Only the first call counts. It must come before any benchmark.
 void install_device_bench(DeviceBench bench);
+
+// Nothing where the target can be measured.
+std::optional<std::string> why_no_device_bench();
 
 // Both do nothing unless the request names the target. The first throws InputError where it cannot be
 // measured.

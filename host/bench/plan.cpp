@@ -185,8 +185,15 @@ std::vector<KernelSet> BenchPlan::kernel_sets(const BenchPrime& prime) const {
 Names drop_missing_targets(BenchRequest& request) {
   Names notes;
   std::vector<const kernels::Target*> dropped;
+  const auto names_device = [&] { return std::ranges::count(request.targets, kDeviceTarget) > 0; };
+  const bool had_device = names_device();
   std::erase_if(request.targets, [&](const std::string& name) {
     if (name == "auto" || name == "all") return false;
+    if (name == kDeviceTarget) {
+      const std::optional<std::string> reason = why_no_device_bench();
+      if (reason) notes.push_back(fmt::format("target {} is left out: {}", name, *reason));
+      return reason.has_value();
+    }
     const kernels::Target& target = kernels::find_target(name);
     const std::string missing = kernels::missing_features(target);
     if (missing.empty()) return false;
@@ -194,13 +201,14 @@ Names drop_missing_targets(BenchRequest& request) {
     dropped.push_back(&target);
     return true;
   });
-  if (dropped.empty()) return notes;
+  if (notes.empty()) return notes;
   const auto kept = request.targets.empty() ? decltype(dropped)() : chosen_targets(request.targets);
   const auto dropped_radices = std::erase_if(request.radices, [&](int radix) {
     const auto takes = [&](const kernels::Target* target) { return takes_radix(*target, radix); };
+    if (had_device && radix == kDeviceRadix) return !names_device() && std::ranges::none_of(kept, takes);
     return std::ranges::any_of(dropped, takes) && std::ranges::none_of(kept, takes);
   });
-  if (kept.empty() || (dropped_radices > 0 && request.radices.empty())) request.primes.clear();
+  if (request.targets.empty() || (dropped_radices > 0 && request.radices.empty())) request.primes.clear();
   return notes;
 }
 

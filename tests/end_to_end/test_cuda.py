@@ -1,5 +1,6 @@
 """The target `cuda` through the command line: without a GPU, and on an emulated one."""
 
+import json
 import random
 import subprocess
 
@@ -54,6 +55,16 @@ def test_bench_on_an_emulated_gpu(emulated):
     [row] = emulated.json("bench", 2**31 - 1, "--target", "cuda", "--op", "mul", "--no-store")
     assert (row["target"], row["algorithm"], row["radix"]) == ("cuda", "coarse", 32)
     assert row["ns"] > 0 and row["baseline_ns"] > 0
+
+
+def test_bench_on_two_servers_of_which_one_has_an_emulated_gpu(emulated):
+    with_gpu = emulated.serve()[1]
+    emulated.environment |= NO_DRIVER
+    without = emulated.serve()[1]
+    words = ["bench", 2**31 - 1, "--op", "mul", "--radix", 32, "--no-store", "--target", "cuda"]
+    run = emulated.run(*words, "--server", with_gpu, "--server", without, "--format", "json")
+    assert [(row["server"], row["target"]) for row in json.loads(run.stdout)] == [(with_gpu, "cuda")]
+    assert f"server {without}: target cuda is left out" in run.stderr
 
 
 def test_gen_passes_its_own_test_when_emulated(zeroword, tmp_path):
