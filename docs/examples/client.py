@@ -2,7 +2,8 @@
 
     client.py HOST:PORT
 
-ZEROWORD_TLS_CA names the certificate to trust, which turns TLS on; ZEROWORD_TOKEN is the token.
+ZEROWORD_TLS_CA names the certificate to trust, which turns TLS on. The token, a full one, is in the file
+ZEROWORD_TOKEN_FILE or in ZEROWORD_TOKEN.
 """
 
 import os
@@ -18,13 +19,22 @@ from zeroword.v1.arithmetic_pb2_grpc import ArithmeticStub
 from zeroword.v1.catalog_pb2_grpc import CatalogStub
 from zeroword.v1.search_pb2_grpc import SearchStub
 
-METADATA = [("authorization", f"Bearer {token}")] if (token := os.environ.get("ZEROWORD_TOKEN")) else []
+
+def first_token() -> str:
+    file = os.environ.get("ZEROWORD_TOKEN_FILE")
+    text = Path(file).read_text("utf-8-sig") if file else os.environ.get("ZEROWORD_TOKEN", "")
+    return next((line for line in map(str.strip, text.splitlines()) if line and line[0] != "#"), "")
+
+
+METADATA = [("authorization", f"Bearer {token}")] if (token := first_token()) else []
 
 
 def connect(address: str) -> grpc.Channel:
     options = [("grpc.max_receive_message_length", 16 << 20)]
     if ca := os.environ.get("ZEROWORD_TLS_CA"):
         return grpc.secure_channel(address, grpc.ssl_channel_credentials(Path(ca).read_bytes()), options)
+    if METADATA and address.rpartition(":")[0] not in ("localhost", "127.0.0.1", "[::1]"):
+        sys.exit("a token is never sent in plain text to another machine: set ZEROWORD_TLS_CA")
     return grpc.insecure_channel(address, options)
 
 

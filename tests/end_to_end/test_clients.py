@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 from crowd import Crowd
+from guarded import Served, make_credentials
 from harness import DENSE, ENDLESS, PATIENCE, ROOT, eventually
 
 
@@ -18,6 +19,21 @@ def test_the_example_client(stubs, catalogue, server):
         *(f"cheap {prime['expression']}" for prime in cheapest),
         " ".join(["inverses", *inverses]),
     ]
+
+
+def test_the_example_client_with_tls_and_a_token_file(stubs, catalogue, tmp_path):
+    keys = make_credentials(tmp_path)
+    words = ["--tls-cert", keys.cert, "--tls-key", keys.key, "--token-file", keys.read_file]
+    served = Served(catalogue, tmp_path / "log", *words)
+    command = [sys.executable, ROOT / "docs/examples/client.py", f"localhost:{served.port}"]
+    environment = catalogue.environment | {
+        "PYTHONPATH": str(stubs.folder),
+        "no_grpc_proxy": "localhost",
+        "ZEROWORD_TLS_CA": str(keys.ca),
+        "ZEROWORD_TOKEN_FILE": str(keys.read_file),  # with a byte-order mark and a comment
+    }
+    assert "inverses" in subprocess.check_output(command, env=environment, text=True, timeout=PATIENCE)
+    served.process.terminate()
 
 
 def test_a_hundred_clients_during_a_search(stubs, zeroword):
