@@ -70,6 +70,7 @@ int run_server(const Arguments& arguments) {
   if (const auto size = arguments.number("max-cache-mb", {1, 1 << 20})) {
     setenv("ZEROWORD_CACHE_MB", std::to_string(*size).c_str(), 1);
   }
+  options.resumes_jobs = arguments.has("resume");
   allow_all_descriptors();
 
   GracefulStop stop;
@@ -87,6 +88,7 @@ Command serve_command() {
   return {.name = "serve",
           .summary = "Run the gRPC service",
           .options = {{"listen", "HOST:PORT", "127.0.0.1:50051; off loopback, with TLS and a token"},
+                      {"resume", "", "go on with the jobs that are interrupted"},
                       {"tls-cert", "FILE", "the server's certificate chain, in PEM"},
                       {"tls-key", "FILE", "its private key"},
                       {"read-token-file", "FILE", "read-only tokens ($ZEROWORD_READ_TOKEN)"},

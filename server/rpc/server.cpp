@@ -7,11 +7,14 @@
 #include <grpcpp/server_builder.h>
 
 #include <array>
+#include <thread>
 
 #include "health.pb.h"
 #include "host/base/errors.hpp"
+#include "host/number/flint_scope.hpp"
 #include "server/guard/gate.hpp"
 #include "server/guard/gated_service.hpp"
+#include "server/jobs/retry.hpp"
 #include "server/rpc/services.hpp"
 #include "server/rpc/wire.hpp"
 
@@ -72,6 +75,48 @@ void offer_health_and_reflection() {
   grpc::health::v1::HealthCheckRequest::descriptor();  // links the description that reflection hands out
 }
 
+// An endless job without a limit was bounded by a --time, if at all, and that is not kept.
+bool is_left_to_resume(const JobRecord& job) {
+  return job.state == JobState::interrupted && (!job.endless || job.limit);
+}
+
+// A job that cannot go on does not hold up the others.
+void resume_job(Backend& backend, JobId id) {
+  const guard::Log& log = backend.options.policy.log;
+  const auto number = static_cast<std::int64_t>(id);
+  try {
+    // Read again, since it may have been cancelled while the earlier ones started.
+    const JobRecord job = backend.store.job(id);
+    if (!is_left_to_resume(job)) return;
+    backend.jobs.resume(id, {}, {.limit = job.limit});
+    log.write(guard::LogLevel::kInfo, "resume", {{"job", number}});
+  } catch (const Interrupted&) {
+    throw;
+  } catch (const std::exception& error) {
+    log.write(guard::LogLevel::kWarning, "resume", {{"job", number}, {"error", std::string(error.what())}});
+  }
+}
+
+void resume_interrupted_jobs(Backend& backend, const std::stop_token& stop) {
+  // After a power cut, the database's machine may be the slower to start.
+  constexpr std::chrono::minutes kPatience{10};
+  const FlintScope flint;
+  try {
+    PageRequest request;
+    do {
+      const Page<JobRecord> page = with_retries(kPatience, stop, [&] { return backend.store.jobs(request); });
+      for (const JobRecord& job : page.rows) {
+        if (is_left_to_resume(job)) resume_job(backend, job.id);
+      }
+      request.token = page.next_token;
+    } while (!request.token.empty());
+  } catch (const std::exception& error) {
+    if (backend.closing) return;
+    backend.options.policy.log.write(guard::LogLevel::kWarning, "resume",
+                                     {{"error", std::string(error.what())}});
+  }
+}
+
 }  // namespace
 
 struct Server::State {
@@ -82,6 +127,7 @@ struct Server::State {
   std::vector<std::unique_ptr<grpc::Service>> services;
   Address address;
   std::unique_ptr<grpc::Server> server;
+  std::jthread resumer;
 };
 
 Server::Server(const ServerOptions& options) : state_(std::make_unique<State>(options)) {
@@ -120,6 +166,9 @@ Server::Server(const ServerOptions& options) : state_(std::make_unique<State>(op
                     {"version", std::string(version())},
                     {"transport", policy.tls ? "tls" : "plain"},
                     {"access", policy.tokens.empty() ? "open" : "token"}});
+  if (!options.resumes_jobs) return;
+  state_->resumer =
+      std::jthread([this](const std::stop_token& stop) { resume_interrupted_jobs(state_->backend, stop); });
 }
 
 Server::~Server() {
@@ -136,6 +185,7 @@ Server::~Server() {
   const std::int64_t unfinished = state_->gate ? state_->gate->drain(deadline) : 0;
   backend.stopping.request_stop();
   backend.jobs.shutdown();
+  state_->resumer = std::jthread();
   // The deadline is for clients that have stopped reading.
   state_->server->Shutdown(std::chrono::system_clock::now() + std::chrono::seconds(1));
   policy.log.write(guard::LogLevel::kInfo, "stop", {{"calls_cut_short", unfinished}});

@@ -24,6 +24,7 @@ struct ServerOptions {
   calc::Accelerator arithmetic;
   guard::Policy policy;  // where it listens
   JobLimits jobs;
+  bool resumes_jobs = false;  // where it listens: goes on with those that are interrupted at its start
 };
 
 class Server {

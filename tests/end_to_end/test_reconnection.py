@@ -3,7 +3,8 @@
 import grpc
 import pytest
 from flaky_proxy import FlakyProxy
-from harness import DENSE, ENDLESS, finish, fresh_zeroword
+from guarded import Served
+from harness import DENSE, ENDLESS, eventually, finish, fresh_zeroword
 
 PATIENT = {"ZEROWORD_RECONNECT": "100"}
 
@@ -72,3 +73,23 @@ def test_a_search_outlives_its_connection_and_its_server(zeroword):
         zeroword.run("jobs", "cancel", 1)
         proxy.target = zeroword.serve()[1]
         assert "was cancelled" in finish(search, 1).stderr
+
+
+def test_a_restarted_server_resumes_what_was_interrupted(zeroword, tmp_path):
+    def states():
+        return [job["state"] for job in zeroword.json("jobs", "list")]
+
+    server, address = zeroword.serve()
+    zeroword.run("search", *ENDLESS, "--hits", "--detach", "--server", address)
+    zeroword.run("jobs", "cancel", 1)
+    zeroword.run("search", *ENDLESS, "--detach", "--server", address)
+    server.kill()
+    eventually(lambda: states() == ["cancelled", "interrupted"])
+    done = zeroword.json("jobs", "show", 2)["candidates_done"]
+
+    served = Served(zeroword, tmp_path / "log", "--resume")
+    zeroword.job_beyond(done)
+    served.process.terminate()
+    assert served.process.wait() == 0
+    assert [(line["job"], line["level"]) for line in served.lines(event="resume")] == [(2, "info")]
+    assert states() == ["cancelled", "interrupted"]
