@@ -1,5 +1,6 @@
 zeroword_library(output
   SOURCES output/cell.cpp output/human.cpp output/progress.cpp output/table.cpp output/terminal.cpp
+          output/whole_file.cpp
   DEPENDS zeroword_base)
 
 add_subdirectory(report)

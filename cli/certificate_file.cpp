@@ -6,6 +6,7 @@
 #include <cstring>
 #include <fstream>
 
+#include "cli/output/whole_file.hpp"
 #include "host/base/errors.hpp"
 #include "server/rpc/wire.hpp"
 
@@ -22,9 +23,8 @@ std::string read_certificate(const std::string& path) {
 }
 
 void write_certificate(const std::string& path, const std::string& text) {
-  std::ofstream file(path, std::ios::binary);
-  if (!(file << text).flush()) {
-    throw Error(fmt::format("--certificate: cannot write {}: {}", path, std::strerror(errno)));
+  if (const int cause = write_whole_file(path, text)) {
+    throw Error(fmt::format("--certificate: cannot write {}: {}", path, std::strerror(cause)));
   }
 }
 

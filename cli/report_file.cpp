@@ -6,9 +6,9 @@
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
-#include <fstream>
 
 #include "cli/output/terminal.hpp"
+#include "cli/output/whole_file.hpp"
 #include "host/base/errors.hpp"
 
 namespace zeroword::cli {
@@ -33,8 +33,7 @@ ReportFile::ReportFile(const Arguments& arguments) {
 void ReportFile::write(std::span<const Report> machines, std::span<const std::string> omissions) const {
   if (!path_) return;
   const std::string page = report_html(machines, omissions);
-  std::ofstream file(*path_, std::ios::binary);
-  if (!(file << page).flush()) throw Error(report_failure(*path_, errno));
+  if (const int cause = write_whole_file(*path_, page)) throw Error(report_failure(*path_, cause));
   tell("The report is in " + printable(*path_));
 }
 

@@ -163,6 +163,7 @@ def test_output_files_are_on_a_full_disk(zeroword, tmp_path):
     library = ["gen", P61, "--target", "portable", "--algorithm", "rows", "--out", tmp_path / "disk"]
     with small_disk(tmp_path / "disk", "1m") as disk:
         zeroword.run(*library)
+        zeroword.run("verify", "2^89-1", "--certificate", disk / "proof")
         fill_disk(disk)
         before = {file: file.read_bytes() for file in disk.iterdir()}
         assert "No space left" in zeroword.run(*library, status=1).stderr
@@ -170,6 +171,7 @@ def test_output_files_are_on_a_full_disk(zeroword, tmp_path):
         assert (
             "No space left" in zeroword.run("verify", P61, "--certificate", disk / "proof", status=1).stderr
         )
+        assert {file: file.read_bytes() for file in disk.iterdir()} == before
 
 
 @pytest.mark.parametrize("setting", [{"PATH": "/nonexistent"}, {"ZEROWORD_CC": "/nonexistent/cc"}])
