@@ -3,8 +3,7 @@ file(READ style.css style)
 file(CONFIGURE OUTPUT style.inc CONTENT "R\"style(@style@)style\"\n" @ONLY)
 
 zeroword_library(report
-  SOURCES chart.cpp findings.cpp html.cpp prime_card.cpp report.cpp
+  SOURCES chart.cpp comparison.cpp comparison_sections.cpp findings.cpp html.cpp prime_card.cpp report.cpp
   DEPENDS zeroword_number zeroword_output)
 target_include_directories(zeroword_report PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_options(zeroword_report PRIVATE $<$<CONFIG:Release>:-O1>)
-target_sources(zeroword_report PRIVATE comparison.cpp comparison_sections.cpp)

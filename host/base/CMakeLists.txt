@@ -1,2 +1,3 @@
-zeroword_library(base SOURCES paths.cpp process.cpp range.cpp DEPENDS fmt::fmt Threads::Threads)
-target_sources(zeroword_base PRIVATE machine_lock.cpp)
+zeroword_library(base
+  SOURCES machine_lock.cpp paths.cpp process.cpp range.cpp
+  DEPENDS fmt::fmt Threads::Threads)

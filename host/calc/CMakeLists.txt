@@ -1,4 +1,4 @@
 zeroword_library(calc
-  SOURCES calculation.cpp calculator.cpp digits.cpp line_splitter.cpp row_parser.cpp
+  SOURCES calculation.cpp calculator.cpp contest.cpp digits.cpp inversion.cpp ladder.cpp line_splitter.cpp
+          pipeline.cpp row_parser.cpp rows.cpp workers.cpp
   DEPENDS zeroword_field zeroword_number)
-target_sources(zeroword_calc PRIVATE contest.cpp inversion.cpp ladder.cpp pipeline.cpp rows.cpp workers.cpp)

@@ -1,4 +1,6 @@
-zeroword_test(gpu SOURCES gpu_test.cpp DEPENDS zeroword_cuda zeroword_search_checks)
+zeroword_test(gpu
+  SOURCES gpu_test.cpp sample_gpu_test.cpp
+  DEPENDS zeroword_cuda zeroword_search_checks)
 
 if(ZEROWORD_HAS_CUDA)
   find_path(THRUST_INCLUDE_DIR thrust/sort.h HINTS ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES} PATH_SUFFIXES cccl
@@ -12,7 +14,6 @@ else()
   set_tests_properties(EmulatedGpu PROPERTIES SKIP_REGULAR_EXPRESSION skipped)
 endif()
 
-target_sources(gpu_test PRIVATE sample_gpu_test.cpp)
 target_link_libraries(gpu_test PRIVATE zeroword_sample_checks)
 if(ZEROWORD_HAS_CUDA)
   target_sources(zeroword_cuda_on_host PRIVATE sample_on_host.cpp)

@@ -1,2 +1,3 @@
-zeroword_test(calc SOURCES calculator_test.cpp DEPENDS zeroword_calc)
-target_sources(calc_test PRIVATE pipeline_test.cpp)
+zeroword_test(calc
+  SOURCES calculator_test.cpp pipeline_test.cpp
+  DEPENDS zeroword_calc)
