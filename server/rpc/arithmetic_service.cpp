@@ -1,6 +1,7 @@
 // The handler of zeroword.v1.Arithmetic. The call's thread reads, a second writes, and a Pipeline lies
 // between.
 #include <fmt/format.h>
+#include <malloc.h>
 
 #include "host/base/cores.hpp"
 #include "host/calc/calculator.hpp"
@@ -18,6 +19,14 @@ using CalculateStream = grpc::ServerReaderWriter<v1::CalculateResponse, v1::Calc
 
 // A backend holds memory on its device.
 constexpr std::size_t kRecentFields = 8, kRecentAccelerated = 2;
+
+// Each batch passes through fresh buffers. By default glibc returns them to the system at once, and the page
+// faults then cost a stream of inversions a fifth of its speed.
+void keep_freed_buffers() {
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
+  mallopt(M_TOP_PAD, 16 << 20);
+}
 
 std::string key_of(const calc::BackendRequest& request, std::string_view kind) {
   std::string key = fmt::format("{} {} {}:{}", request.p.hex(), request.radix, kind.size(), kind);
@@ -130,6 +139,7 @@ class ArithmeticService final : public v1::Arithmetic::Service {
     ready.set_nonresidue(kernels::Layout(request.p, 64).nonresidue());
     if (!stream.Write(response)) throw Interrupted();
 
+    keep_freed_buffers();
     calc::Pipeline pipeline(request.p, calculation, std::move(backends), workers_, stop);
     stream_through(stream, pipeline);
     // Reading also ends when the server stops, and that must not look like the end of the work.
