@@ -154,6 +154,7 @@ void PrimeSelect::join_measurements(const PrimeQuery& query) {
 }
 
 void PrimeSelect::choose_order(const PrimeQuery& query) {
+  only_named_ = query.named;
   descending_ = query.sort.starts_with('-');
   if (field_->name == "ns") join_measurements(query);
   sort_key_ = fmt::format(fmt::runtime(field_->key), zero_word_count_, spare_bits_, word_);
@@ -184,6 +185,8 @@ std::string PrimeSelect::part(bool lacks_field, bool continued, const std::strin
   std::string where = where_;
   if (!field_->optional.empty())
     where += fmt::format(" AND {} IS {}", field_->optional, lacks_field ? "NULL" : "NOT NULL");
+  // The planner does not see the contradiction, and would read the whole table to find nothing.
+  if (lacks_field && only_named_ && field_->name == "name") where += " AND false";
   const bool keyed = !sort_key_.empty() && !lacks_field;
   std::vector<std::string> keys{"bits", "p_lead", "primes.p"};
   if (along_findings_) keys = {"findings.p"};

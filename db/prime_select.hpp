@@ -58,6 +58,7 @@ class PrimeSelect {
   const SortField* field_;
   std::string sort_key_;  // empty where the order is that of p
   PrimePosition position_;
+  bool only_named_ = false;
   bool descending_ = false;
   bool along_findings_ = false;  // the order is that of an index of `findings`
 };
