@@ -35,7 +35,8 @@ TEST_P(CpuEngines, LoseNothingToAFullBuffer) { expect_overflow_loses_nothing(*de
 
 TEST_P(CpuEngines, FindTheHitsOfTable1) {
   expect_13_smooth_hits(*device, EngineKind::kSieve);
-  expect_13_smooth_hits(*device, EngineKind::kDirect);
+  // One lane would take over a minute; EqualANaiveEnumeration covers it.
+  if (GetParam() != "portable") expect_13_smooth_hits(*device, EngineKind::kDirect);
 }
 
 TEST_P(CpuEngines, MissNoPlantedHit) { EXPECT_EQ(count_missed_plants(*device->loop(), 200'000), 0); }
