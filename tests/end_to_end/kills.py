@@ -22,6 +22,13 @@ def start_server(zeroword, spec):
     return server
 
 
+def start_connected_worker(zeroword, url):
+    """A worker soon gives up on a database that it has never reached, so this waits for its first line."""
+    worker = start_worker(zeroword, url)
+    worker.stderr.readline()
+    return worker
+
+
 def search_under_kills(zeroword, spec, kills, seed):
     """Finishes job 1 after that many kills. Gives their count by victim, and the share done among them."""
     chance = random.Random(seed)
@@ -30,7 +37,7 @@ def search_under_kills(zeroword, spec, kills, seed):
     sql = begin_job(zeroword, spec)
     sql(SLOW_COMMITS)
     starters = {
-        "worker": lambda: start_worker(zeroword, sql.url),
+        "worker": lambda: start_connected_worker(zeroword, sql.url),
         "server": lambda: start_server(zeroword, spec),
     }
     done = sql.shards_done()
