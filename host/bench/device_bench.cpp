@@ -33,7 +33,7 @@ std::vector<DeviceSubject> device_subjects(const BenchRequest& request, const In
     for (const kernels::Recipe& recipe : kernels::recipes(op)) {
       if (!is_named("all") && !is_named(recipe.name)) continue;
       has_named = true;
-      if (!recipe.misfit(layout)) subjects.push_back({op, recipe.name});
+      if (recipe.targets.empty() && !recipe.misfit(layout)) subjects.push_back({op, recipe.name});
     }
     const bool takes_default = request.algorithms.empty() || is_named("auto") || !request.ops.empty();
     if (!has_named && takes_default && !kernels::recipes(op).empty()) subjects.push_back({op, ""});

@@ -74,7 +74,7 @@ void add_comparisons(std::vector<const kernels::Recipe*>& chosen, const kernels:
   if (likeliest == "rows" || likeliest == "product-scanning") form = likeliest;
   for (const std::string& name : {form, form + "-no-skip", "generic-" + form}) {
     const kernels::Recipe& recipe = kernels::find_recipe("reduce", name);
-    if (!recipe.misfit(layout)) add_once(chosen, &recipe);
+    if (!kernels::misfit_on(target, recipe, layout)) add_once(chosen, &recipe);
   }
 }
 
@@ -148,7 +148,7 @@ void BenchPlan::choose_recipes(KernelSet& set, std::string& refusal) const {
   for (const kernels::Recipe& recipe : kernels::recipes(set.op)) {
     if (!lists(algorithms_, "all") && !lists(algorithms_, recipe.name)) continue;
     is_named = true;
-    const std::optional<std::string> misfit = recipe.misfit(layout);
+    const std::optional<std::string> misfit = kernels::misfit_on(*set.target, recipe, layout);
     if (!misfit) set.recipes.push_back(&recipe);
     if (misfit && refusal.empty())
       refusal = fmt::format("algorithm {} does not fit: {}", recipe.name, *misfit);

@@ -53,9 +53,10 @@ Pins read_pins(const std::vector<std::string>& algorithms) {
   return pins;
 }
 
-std::optional<std::string> first_misfit(const Pins& pins, const kernels::Layout& layout) {
+std::optional<std::string> first_misfit(const Pins& pins, const kernels::Layout& layout,
+                                        const kernels::Target& target) {
   for (const auto& [operation, recipe] : pins) {
-    if (const auto reason = recipe->misfit(layout))
+    if (const auto reason = kernels::misfit_on(target, *recipe, layout))
       return fmt::format("algorithm {} does not fit: {}", recipe->name, *reason);
   }
   return std::nullopt;
@@ -107,7 +108,7 @@ std::vector<Candidates> candidates(const Request& request) {
   for (const int radix :
        request.radix != 0 ? std::vector{request.radix} : kernels::radices_for(target, request.p)) {
     const kernels::Layout layout(request.p, radix);
-    const std::optional<std::string> misfit = first_misfit(pins, layout);
+    const std::optional<std::string> misfit = first_misfit(pins, layout, target);
     if (!misfit) all.push_back(open_choices({layout, &target, request.name}, pins));
     if (!refusal) refusal = misfit;
   }

@@ -49,7 +49,7 @@ RadixDescription describe_radix(const Integer& p, const kernels::Target& target,
   }
   if (p.bits() > kMaxKernelBits) return description;
   const kernels::Operation& reduce = kernels::find_operation("reduce");
-  for (const kernels::Recipe* recipe : kernels::fitting_recipes(layout, reduce)) {
+  for (const kernels::Recipe* recipe : kernels::fitting_recipes(layout, reduce, target)) {
     const kernels::Function function = kernels::generate(layout, reduce, *recipe, target);
     // A loop multiplies as often as the same rows unrolled.
     if (!function.calls.empty()) continue;

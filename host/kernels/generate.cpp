@@ -1,13 +1,12 @@
 #include "host/kernels/generate.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
 
 #include "host/base/errors.hpp"
 #include "host/kernels/describe.hpp"
-#include "host/kernels/targets/cuda.hpp"
 
 namespace zeroword::kernels {
 
@@ -17,10 +16,17 @@ void require_kernel_size(const Integer& p) {
                                kMaxKernelBits, p.bits()));
 }
 
+std::optional<std::string> misfit_on(const Target& target, const Recipe& recipe, const Layout& layout) {
+  if (!recipe.targets.empty() && std::ranges::count(recipe.targets, target.name) == 0)
+    return fmt::format("it is for {}, not {}", fmt::join(recipe.targets, " and "), target.name);
+  if (target.takes != nullptr && !target.takes(recipe)) return fmt::format("it is not for {}", target.name);
+  return recipe.misfit(layout);
+}
+
 Function generate(const Layout& layout, const Operation& operation, const Recipe& recipe,
                   const Target& target) {
   require_kernel_size(layout.p());
-  if (const auto reason = recipe.misfit(layout)) {
+  if (const auto reason = misfit_on(target, recipe, layout)) {
     throw InputError(fmt::format("algorithm {} does not fit: {}", recipe.name, *reason));
   }
   std::string name = fmt::format("{}_{}", operation.name, recipe.name);
@@ -29,7 +35,7 @@ Function generate(const Layout& layout, const Operation& operation, const Recipe
   Builder builder({.name = name,
                    .summary = fmt::format("{}, where R = 2^{} and\n * p = {}", operation.summary,
                                           layout.r_bits(), layout.p().hex()),
-                   .word_bits = word_bits(target),
+                   .word_bits = target.register_bits,
                    .radix = layout.radix(),
                    .parameters = parameters,
                    .is_mirrored = recipe.is_mirrored});

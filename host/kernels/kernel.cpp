@@ -62,10 +62,11 @@ std::vector<Kernel> load_kernels(const KernelCache& cache, const Layout& layout,
   return kernels;
 }
 
-std::vector<const Recipe*> fitting_recipes(const Layout& layout, const Operation& operation) {
+std::vector<const Recipe*> fitting_recipes(const Layout& layout, const Operation& operation,
+                                           const Target& target) {
   std::vector<const Recipe*> fitting;
   for (const Recipe& recipe : recipes(operation.name)) {
-    if (!recipe.misfit(layout)) fitting.push_back(&recipe);
+    if (!misfit_on(target, recipe, layout)) fitting.push_back(&recipe);
   }
   return fitting;
 }

@@ -32,7 +32,8 @@ void require_runnable(const Target& target);
 std::vector<Kernel> load_kernels(const KernelCache& cache, const Layout& layout, const Operation& operation,
                                  std::span<const Recipe* const> recipes, const Target& target);
 
-// The operation's recipes that fit the layout.
-std::vector<const Recipe*> fitting_recipes(const Layout& layout, const Operation& operation);
+// The operation's recipes that fit the layout and the target.
+std::vector<const Recipe*> fitting_recipes(const Layout& layout, const Operation& operation,
+                                           const Target& target);
 
 }  // namespace zeroword::kernels

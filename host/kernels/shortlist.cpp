@@ -26,14 +26,19 @@ std::vector<std::string_view> favourites_with_carry_chains(const Layout& layout,
   return {"coarse", "coarse-mirrored", "schoolbook-rows"};
 }
 
+std::vector<std::string_view> favourites_of(const Layout& layout, const Operation& operation,
+                                            const Target& target) {
+  if (target.favourites != nullptr) return target.favourites(layout, operation);
+  if (target.lowering == lower_to_carry_chains) return favourites_with_carry_chains(layout, operation);
+  return favourites_with_delayed_carries(layout, operation, target);
+}
+
 }  // namespace
 
 std::vector<const Recipe*> shortlist(const Layout& layout, const Operation& operation, const Target& target) {
-  const std::vector<const Recipe*> fitting = fitting_recipes(layout, operation);
+  const std::vector<const Recipe*> fitting = fitting_recipes(layout, operation, target);
   std::vector<const Recipe*> chosen;
-  for (const std::string_view name : target.lowering == lower_to_carry_chains
-                                         ? favourites_with_carry_chains(layout, operation)
-                                         : favourites_with_delayed_carries(layout, operation, target)) {
+  for (const std::string_view name : favourites_of(layout, operation, target)) {
     for (const Recipe* recipe : fitting) {
       if (recipe->name == name) chosen.push_back(recipe);
     }

@@ -55,9 +55,9 @@ void compare(const std::string& prime, const std::string& op, Binary peer, bool 
   const Target& target = find_target("x64");
   const Operation& operation = find_operation(op);
   const Layout layout(parse_number(prime), target.radix);
-  const std::vector<Kernel> kernels =
-      load_kernels(KernelCache(), layout, operation,
-                   all ? fitting_recipes(layout, operation) : shortlist(layout, operation, target), target);
+  const std::vector<Kernel> kernels = load_kernels(
+      KernelCache(), layout, operation,
+      all ? fitting_recipes(layout, operation, target) : shortlist(layout, operation, target), target);
   // Constant-time code takes as long on zeros, which are valid in every representation.
   alignas(64) std::uint64_t a[136] = {}, b[136] = {};
 

@@ -54,7 +54,7 @@ TEST(PairedCarries, EveryRecipeKeepsItsBoundsAndEqualsFlint) {
     const kernels::Layout layout(read_number(prime).value, 32);
     for (const kernels::Operation& operation : kernels::operations()) {
       for (const kernels::Recipe& recipe : kernels::recipes(operation.name)) {
-        if (recipe.misfit(layout)) continue;
+        if (kernels::misfit_on(kernels::cuda_target(), recipe, layout)) continue;
         SCOPED_TRACE(std::string(prime) + " " + std::string(operation.name) + " " + recipe.name);
         const field::Plan plan = cuda::device_plan(
             {.p = layout.p(), .algorithms = {std::string(operation.name) + "=" + recipe.name}});

@@ -1,15 +1,12 @@
 // The recipes that delayed carries and large primes call for.
 #pragma once
 
-#include <map>
-
 #include "host/kernels/recipes/field.hpp"
 #include "host/kernels/recipes/recipe.hpp"
 
 namespace zeroword::kernels {
 
 // Each operation's recipes and those below. The others get a limit on the size that they unroll.
-using RecipeTable = std::map<std::string_view, std::vector<Recipe>>;
 RecipeTable with_lane_recipes(RecipeTable table);
 
 // Montgomery multiplication and reduction as a loop over blocks of limbs, so the code grows with the limbs

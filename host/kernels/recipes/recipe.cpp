@@ -166,22 +166,26 @@ std::vector<Recipe> reduce_recipes() {
           {"generic-product-scanning", fits_all, reduction<reduce_by_scanning>}};
 }
 
+RecipeTable all_recipes() {
+  RecipeTable table = with_lane_recipes({{"reduce", reduce_recipes()},
+                                         {"mul", product_recipes(field_mul)},
+                                         {"sqr", product_recipes(field_sqr)},
+                                         {"sop", product_recipes(field_sop)},
+                                         {"fp2-mul", fp2_mul_recipes()},
+                                         {"fp2-sqr", product_recipes(fp2_sqr)},
+                                         {"add", {{"plain", fits_all, field_add}}},
+                                         {"sub", {{"plain", fits_all, field_sub}}},
+                                         {"neg", {{"plain", fits_all, field_neg}}},
+                                         {"half", {{"plain", fits_all, field_half}}},
+                                         {"mul-small", {{"plain", fits_all, field_mul_small}}},
+                                         {"canonical", {{"plain", fits_all, field_canonical}}}});
+  return table;
+}
+
 }  // namespace
 
 std::span<const Recipe> recipes(std::string_view operation) {
-  static const std::map<std::string_view, std::vector<Recipe>> table =
-      with_lane_recipes({{"reduce", reduce_recipes()},
-                         {"mul", product_recipes(field_mul)},
-                         {"sqr", product_recipes(field_sqr)},
-                         {"sop", product_recipes(field_sop)},
-                         {"fp2-mul", fp2_mul_recipes()},
-                         {"fp2-sqr", product_recipes(fp2_sqr)},
-                         {"add", {{"plain", fits_all, field_add}}},
-                         {"sub", {{"plain", fits_all, field_sub}}},
-                         {"neg", {{"plain", fits_all, field_neg}}},
-                         {"half", {{"plain", fits_all, field_half}}},
-                         {"mul-small", {{"plain", fits_all, field_mul_small}}},
-                         {"canonical", {{"plain", fits_all, field_canonical}}}});
+  static const RecipeTable table = all_recipes();
   const auto entry = table.find(operation);
   return entry == table.end() ? std::span<const Recipe>() : entry->second;
 }

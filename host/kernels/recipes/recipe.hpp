@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -25,7 +26,11 @@ struct Recipe {
   // The same instructions with the two carry flags exchanged. That moves the time by a few per cent either
   // way, depending on the processor and the size, so it is left to measurement.
   bool is_mirrored = false;
+  std::vector<std::string_view> targets;  // the only ones that it is for; empty for all
 };
+
+// The recipes of each operation.
+using RecipeTable = std::map<std::string_view, std::vector<Recipe>>;
 
 // The recipes of the operation with that name.
 std::span<const Recipe> recipes(std::string_view operation);

@@ -159,7 +159,8 @@ std::string emit_cuda(const Function& function) {
 }  // namespace
 
 const Target& cuda_target() {
-  static constexpr Target kTarget{"cuda", 32, 1, "", Language::kC, lower_to_paired_carries, emit_cuda};
+  static constexpr Target kTarget{
+      "cuda", 32, 1, "", Language::kC, lower_to_paired_carries, emit_cuda, Architecture::kAny, 64, 32};
   return kTarget;
 }
 

@@ -12,9 +12,6 @@ const Target& cuda_target();
 // The same in plain C with delayed carries, for the recipes that loop or delay carries themselves.
 const Target& looping_cuda_target();
 
-// The width of the target's registers.
-inline int word_bits(const Target& target) { return &target == &cuda_target() ? 32 : 64; }
-
 // For one carry flag, and a multiply-add into an aligned pair of registers. The radix is the word size.
 std::unique_ptr<Lowering> lower_to_paired_carries(Builder& builder);
 

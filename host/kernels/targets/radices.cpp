@@ -1,5 +1,5 @@
 // The radices that each target takes, and the likeliest to be the fastest for a prime.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -40,6 +40,10 @@ int cheapest_radix(const Integer& p, int smallest, int largest, int column_bits)
 }  // namespace
 
 std::vector<int> radices_for(const Target& target, const Integer& p) {
+  if (target.radices != nullptr) {
+    const int likeliest = target.radices(p).front();
+    return likeliest == target.radix ? std::vector{likeliest} : std::vector{likeliest, target.radix};
+  }
   if (target.radix != 32) return {target.radix};
   const int unsaturated = cheapest_radix(p, 26, 30, 64);
   // Radix 2^64 is left out: GCC compiles its carries to code that is up to four times slower.
@@ -48,6 +52,13 @@ std::vector<int> radices_for(const Target& target, const Integer& p) {
 }
 
 void require_radix(const Target& target, int radix) {
+  if (target.radices != nullptr) {
+    std::vector<int> taken = target.radices(power_of_two(127) - 1);
+    if (std::ranges::count(taken, radix) != 0) return;
+    std::ranges::sort(taken);
+    throw InputError(
+        fmt::format("target {} takes radix {}, not {}", target.name, fmt::join(taken, ", "), radix));
+  }
   const bool has_small_multiplier = target.radix != 64, has_double_words = target.language == Language::kC;
   if (radix == target.radix || (has_small_multiplier && radix >= kSmallestRadix && radix <= 32) ||
       (has_double_words && radix >= kSmallestDoubleRadix && radix <= 64)) {

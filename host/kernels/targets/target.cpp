@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <sstream>
 
 #include "host/kernels/named.hpp"
@@ -17,20 +16,21 @@ std::string with_loops(const Function& function) {
   return function.calls.empty() ? EmitPart(function) : emit_x86_calls(function, Lanes, EmitPart);
 }
 
-constexpr std::array kTargets = {
-    Target{"portable", 32, 1, "", Language::kC, lower_by_radix, emit_portable},
-    Target{"x64", 64, 1, "bmi2 adx", Language::kAssembler, lower_to_carry_chains, with_loops<emit_x64, 1>},
-    Target{"avx2", 32, 4, "avx2", Language::kAssembler, lower_to_delayed_carries_32,
-           with_loops<emit_avx2, 4>},
-    Target{"avx512", 32, 8, "avx512f", Language::kAssembler, lower_to_delayed_carries_32,
-           with_loops<emit_avx512, 8>},
-    Target{"avx512ifma", 52, 8, "avx512f avx512ifma", Language::kAssembler, lower_by_radix,
-           with_loops<emit_avx512, 8>},
-};
-
 }  // namespace
 
-std::span<const Target> targets() { return kTargets; }
+std::span<const Target> targets() {
+  using enum Architecture;
+  using enum Language;
+  static const std::vector<Target> table = {
+      {"portable", 32, 1, "", kC, lower_by_radix, emit_portable},
+      {"x64", 64, 1, "bmi2 adx", kAssembler, lower_to_carry_chains, with_loops<emit_x64, 1>, kX86},
+      {"avx2", 32, 4, "avx2", kAssembler, lower_to_delayed_carries_32, with_loops<emit_avx2, 4>, kX86},
+      {"avx512", 32, 8, "avx512f", kAssembler, lower_to_delayed_carries_32, with_loops<emit_avx512, 8>, kX86},
+      {"avx512ifma", 52, 8, "avx512f avx512ifma", kAssembler, lower_by_radix, with_loops<emit_avx512, 8>,
+       kX86},
+  };
+  return table;
+}
 
 const Target& find_target(std::string_view name) { return find_named(targets(), name, "target"); }
 

@@ -5,13 +5,19 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "host/kernels/lowerings/lowering.hpp"
 #include "host/kernels/program/program.hpp"
 
 namespace zeroword::kernels {
 
+class Layout;
+struct Operation;
+struct Recipe;
+
 enum class Language { kC, kAssembler };
+enum class Architecture { kAny, kX86, kArmv7, kAarch64 };
 
 struct Target {
   std::string_view name;
@@ -22,6 +28,17 @@ struct Target {
   std::unique_ptr<Lowering> (*lowering)(Builder&);
   // A source file of its own; several may be joined into one.
   std::string (*emit)(const Function&);
+  Architecture architecture = Architecture::kAny;
+  int word_bits = 64;      // of the word that holds a limb in memory
+  int register_bits = 64;  // of the words that the lowering computes with
+
+  // A target that leaves these out is treated as radices.cpp and shortlist.cpp say.
+  // Every radix that it takes, the likeliest to be the fastest for this prime first.
+  std::vector<int> (*radices)(const Integer& p) = nullptr;
+  // The names of the recipes that can be the fastest, the likeliest first. They need not fit.
+  std::vector<std::string_view> (*favourites)(const Layout&, const Operation&) = nullptr;
+  // False for a recipe that its instructions cannot serve.
+  bool (*takes)(const Recipe&) = nullptr;
 };
 
 std::span<const Target> targets();

@@ -115,7 +115,7 @@ std::vector<SweepCase> cover(const Target& target, CoverBudget budget) {
     });
     cases.push_back({layout, always});
     for (const KernelChoice& choice : rotating) {
-      if (wanted == 0 || choice.recipe->misfit(layout)) continue;
+      if (wanted == 0 || misfit_on(target, *choice.recipe, layout)) continue;
       cases.back().kernels.push_back(choice);
       ++uses[choice.recipe];
       --wanted;
@@ -127,7 +127,7 @@ std::vector<SweepCase> cover(const Target& target, CoverBudget budget) {
   for (const KernelChoice& choice : rotating) {
     if (uses[choice.recipe] > 0) continue;
     const auto fits = [&](const SweepCase& entry) {
-      return entry.layout.size() > 4 && !choice.recipe->misfit(entry.layout);
+      return entry.layout.size() > 4 && !misfit_on(target, *choice.recipe, entry.layout);
     };
     const auto entry = std::find_if(cases.begin(), cases.end(), fits);
     if (entry != cases.end()) entry->kernels.push_back(choice);

@@ -36,7 +36,7 @@ TEST_P(VectorText, Assembles) {
   for (const Integer& p : primes()) {
     const Layout layout(p, target_.radix);
     std::string source;
-    for (const Recipe* recipe : fitting_recipes(layout, reduce())) {
+    for (const Recipe* recipe : fitting_recipes(layout, reduce(), target_)) {
       source += text_of(p, recipe->name, target_.name);
     }
     EXPECT_NE(scratch.cache().load(source, target_.language).symbol("reduce_generic_rows"), nullptr);
@@ -51,7 +51,7 @@ TEST(EmittedText, HasTheMultiplicationsThatWereCounted) {
   for (const Target& target : targets()) {
     if (target.language != Language::kAssembler) continue;
     const Layout layout(paper_prime(), target.radix);
-    for (const Recipe* recipe : fitting_recipes(layout, reduce())) {
+    for (const Recipe* recipe : fitting_recipes(layout, reduce(), target)) {
       const Function function = generate(layout, reduce(), *recipe, target);
       if (!function.calls.empty()) continue;
       int printed = 0;

@@ -51,7 +51,7 @@ TEST(DelayedCarries, HoldAtTheEndsOfEachRangeOfRadices) {
     for (const int radix : {24, 31, 53, 63}) {
       const Layout layout(parse_number(prime), radix);
       for (const Operation& operation : operations()) {
-        for (const Recipe* recipe : fitting_recipes(layout, operation)) {
+        for (const Recipe* recipe : fitting_recipes(layout, operation, find_target("portable"))) {
           SCOPED_TRACE(testing::Message() << prime << " radix " << radix << " " << recipe->name);
           check_interpreted(layout, operation, generate(layout, operation, *recipe, find_target("portable")),
                             4);

@@ -86,7 +86,7 @@ class LazyValues : public testing::TestWithParam<std::string> {
     std::string source;
     for (const Operation& operation : operations()) {
       if (operation.name == "reduce") continue;  // which takes no element
-      const std::vector<const Recipe*> fitting = fitting_recipes(layout, operation);
+      const std::vector<const Recipe*> fitting = fitting_recipes(layout, operation, target_);
       links.push_back(
           {&operation, generate(layout, operation, *fitting[random_() % fitting.size()], target_)});
       if (cache != nullptr) source += target_.emit(links.back().function);
@@ -122,7 +122,7 @@ TEST_P(LazyValues, InSumsOfUpToSixProducts) {
     for (const Recipe& recipe : recipes("sop")) {
       for (std::size_t i = 0, first = random_() % all.size(); i < all.size(); ++i) {
         const Layout& layout = all[(first + i) % all.size()];
-        if (recipe.misfit(layout)) continue;
+        if (misfit_on(target_, recipe, layout)) continue;
         SCOPED_TRACE(recipe.name + " modulo " + layout.p().hex());
         kernels.emplace_back(&layout, generate(layout, sum, recipe, target_));
         EXPECT_EQ(failure_of([&] { check_interpreted(layout, sum, kernels.back().second); }), "");

@@ -52,7 +52,7 @@ TEST(Steps, ServeSeveralOperandsOnEveryTarget) {
 TEST(Steps, DelayCarriesInNarrowerRadices) {
   for (const int radix : {16, 26, 29, 31}) {
     const Layout layout(paper_prime(), radix);
-    for (const Recipe* recipe : fitting_recipes(layout, reduce())) {
+    for (const Recipe* recipe : fitting_recipes(layout, reduce(), find_target("avx2"))) {
       EXPECT_NO_THROW(
           check_interpreted(layout, reduce(), generate(layout, reduce(), *recipe, find_target("avx2"))));
     }

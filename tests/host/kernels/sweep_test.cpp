@@ -102,7 +102,7 @@ TEST(Cover, HasEveryRecipeOnEveryTargetThatItFits) {
       for (const KernelChoice& kernel : entry.kernels) covered.insert(kernel.recipe);
     }
     for (const Operation& operation : operations()) {
-      for (const Recipe* recipe : fitting_recipes(Layout(paper_prime(), target.radix), operation))
+      for (const Recipe* recipe : fitting_recipes(Layout(paper_prime(), target.radix), operation, target))
         EXPECT_TRUE(covered.contains(recipe)) << target.name << " " << operation.name << " " << recipe->name;
     }
     anywhere.merge(covered);
