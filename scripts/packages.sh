@@ -17,8 +17,9 @@ test_packages=(
   slurmctld slurmd slurm-client munge
   dpkg-dev file groff-base zsh fish
 )
-# The NEON engine, and a processor without ADX, are tested under emulation.
-[[ $HOSTTYPE == aarch64 ]] || test_packages+=(qemu-user g++-aarch64-linux-gnu)
+# The Arm targets, the NEON engine and a processor without ADX are tested under emulation.
+test_packages+=(qemu-user gcc-arm-linux-gnueabihf libc6-dev-armhf-cross "llvm-19|llvm-18|llvm")
+[[ $HOSTTYPE == aarch64 ]] || test_packages+=(g++-aarch64-linux-gnu)
 
 # Prints those of its arguments that no installed package satisfies.
 missing_packages() {

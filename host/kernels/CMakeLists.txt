@@ -14,3 +14,7 @@ zeroword_library(kernels
           targets/x86_listing.cpp
   DEPENDS zeroword_number ${CMAKE_DL_LIBS})
 target_link_libraries(zeroword_kernels PRIVATE OpenSSL::Crypto)
+
+foreach(folder armv7 armv7_neon aarch64 arm_lanes)
+  add_subdirectory(${folder})
+endforeach()

@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "host/kernels/families.hpp"
 #include "host/kernels/named.hpp"
 #include "host/kernels/recipes/field.hpp"
 #include "host/kernels/recipes/lanes.hpp"
@@ -179,6 +180,9 @@ RecipeTable all_recipes() {
                                          {"half", {{"plain", fits_all, field_half}}},
                                          {"mul-small", {{"plain", fits_all, field_mul_small}}},
                                          {"canonical", {{"plain", fits_all, field_canonical}}}});
+  add_armv7_recipes(table);
+  add_armv7_neon_recipes(table);
+  add_aarch64_recipes(table);
   return table;
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <sstream>
 
+#include "host/kernels/families.hpp"
 #include "host/kernels/named.hpp"
 #include "host/kernels/targets/processor.hpp"
 
@@ -16,12 +17,10 @@ std::string with_loops(const Function& function) {
   return function.calls.empty() ? EmitPart(function) : emit_x86_calls(function, Lanes, EmitPart);
 }
 
-}  // namespace
-
-std::span<const Target> targets() {
+std::vector<Target> all_targets() {
   using enum Architecture;
   using enum Language;
-  static const std::vector<Target> table = {
+  std::vector<Target> table = {
       {"portable", 32, 1, "", kC, lower_by_radix, emit_portable},
       {"x64", 64, 1, "bmi2 adx", kAssembler, lower_to_carry_chains, with_loops<emit_x64, 1>, kX86},
       {"avx2", 32, 4, "avx2", kAssembler, lower_to_delayed_carries_32, with_loops<emit_avx2, 4>, kX86},
@@ -29,6 +28,17 @@ std::span<const Target> targets() {
       {"avx512ifma", 52, 8, "avx512f avx512ifma", kAssembler, lower_by_radix, with_loops<emit_avx512, 8>,
        kX86},
   };
+  add_armv7_targets(table);
+  add_armv7_neon_targets(table);
+  add_aarch64_targets(table);
+  add_arm_lanes_targets(table);
+  return table;
+}
+
+}  // namespace
+
+std::span<const Target> targets() {
+  static const std::vector<Target> table = all_targets();
   return table;
 }
 
