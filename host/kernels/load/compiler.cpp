@@ -10,21 +10,21 @@
 #include "host/base/process.hpp"
 
 namespace zeroword::kernels {
-namespace {
 
-std::string compiler_program() {
+std::optional<std::string> system_compiler() {
   if (const char* chosen = std::getenv("ZEROWORD_CC"); chosen != nullptr && *chosen != '\0') return chosen;
   for (const char* name : {"cc", "gcc", "clang"}) {
     if (find_program(name)) return name;
   }
-  throw Error("kernels need a C compiler, and PATH has no cc: install the package gcc, or set ZEROWORD_CC");
+  return std::nullopt;
 }
 
-}  // namespace
-
 Compiler Compiler::find() {
+  const std::optional<std::string> program = system_compiler();
+  if (!program)
+    throw Error("kernels need a C compiler, and PATH has no cc: install the package gcc, or set ZEROWORD_CC");
   Compiler compiler;
-  compiler.program_ = compiler_program();
+  compiler.program_ = *program;
   const auto unusable = [&](std::string_view cause) {
     return Error(
         fmt::format("kernels need a C compiler ({}): install the package gcc, or set ZEROWORD_CC", cause));

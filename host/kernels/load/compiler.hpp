@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,9 +10,12 @@
 
 namespace zeroword::kernels {
 
+// $ZEROWORD_CC, or else the first of cc, gcc and clang in PATH.
+std::optional<std::string> system_compiler();
+
 class Compiler {
  public:
-  // $ZEROWORD_CC, or else the first of cc, gcc and clang in PATH. Throws Error where there is none.
+  // The system's. Throws Error where there is none.
   static Compiler find();
 
   // The first line of its --version.
