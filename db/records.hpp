@@ -74,6 +74,9 @@ struct PrimeRecord : HitRecord {
   std::string proof;
   std::string name, scheme, source;  // of a published prime, or as an import gave them; often empty
   std::optional<double> ns;          // only from a query that sorts by it, and where the prime was measured
+  std::optional<double> cycles;      // estimates, likewise
+  std::optional<double> instructions;
+  std::string core;  // that they are for
   bool operator==(const PrimeRecord&) const = default;
 };
 

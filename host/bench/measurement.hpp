@@ -1,4 +1,4 @@
-// One timed kernel: a row of `bench`.
+// One kernel, timed or estimated: a row of `bench`.
 #pragma once
 
 #include <string>
@@ -26,6 +26,18 @@ struct Measurement {
   std::string machine;      // Machine::name
   bool estimated = false;   // from a model of the processor, not from a clock
   std::string code_hash;    // of the kernel's source text, in hexadecimal
+
+  // An estimate has these, and neither times nor a machine.
+  std::string core;         // "cortex-a9"
+  double cycles = 0;        // per element, like the next
+  double instructions = 0;  // executed
+  std::string tools;        // the versions of llvm-mca and of the compiler
+
+  // What it is ranked by, in unit(), and the interval around that. An estimate has none.
+  double figure() const { return estimated ? cycles : ns; }
+  double low() const { return estimated ? cycles : ns_low; }
+  double high() const { return estimated ? cycles : ns_high; }
+  std::string_view unit() const { return estimated ? "estimated cycles" : "ns"; }
 
   // Whether the kernel multiplies by zero words on purpose, to show what skipping them saves.
   bool is_comparison() const { return algorithm.ends_with("-no-skip"); }
