@@ -1,1 +1,1 @@
-target_sources(zeroword_kernels PRIVATE entries.cpp)
+target_sources(zeroword_kernels PRIVATE calls.cpp entries.cpp listing.cpp)
