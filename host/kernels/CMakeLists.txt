@@ -15,6 +15,6 @@ zeroword_library(kernels
   DEPENDS zeroword_number ${CMAKE_DL_LIBS})
 target_link_libraries(zeroword_kernels PRIVATE OpenSSL::Crypto)
 
-foreach(folder armv7 armv7_neon aarch64 arm_lanes)
+foreach(folder guest armv7 armv7_neon aarch64 arm_lanes)
   add_subdirectory(${folder})
 endforeach()

@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "host/kernels/check.hpp"
+#include "host/kernels/guest/execution.hpp"
+#include "host/kernels/guest/guest.hpp"
 #include "host/kernels/load/digest.hpp"
 
 namespace zeroword::kernels {
@@ -16,9 +18,30 @@ void call_repeatedly(void* entry, int times, Pointers... pointers) {
   for (int i = 0; i < times; ++i) function(pointers...);
 }
 
+std::vector<Argument> buffers_of(const Kernel& kernel, std::span<std::uint64_t* const> pointers) {
+  std::vector<Argument> buffers;
+  for (const Parameter& parameter : kernel.declaration.parameters) {
+    std::uint64_t* const limbs = pointers[buffers.size()];
+    const std::size_t count = static_cast<std::size_t>(parameter.size) * parameter.numbers * kernel.lanes;
+    buffers.push_back(parameter.is_output ? Argument::of(limbs, count)
+                                          : Argument::of(static_cast<const std::uint64_t*>(limbs), count));
+  }
+  return buffers;
+}
+
 }  // namespace
 
+void Kernel::run(std::span<std::uint64_t* const> arguments) const {
+  if (!guest) return run(arguments, 1);
+  guest->call(declaration.name, buffers_of(*this, arguments));
+}
+
 void Kernel::run(std::span<std::uint64_t* const> arguments, int times) const {
+  if (guest) throw Error(fmt::format("{} runs in a guest here, which is never timed", declaration.name));
+  if (word_bits != 64) {
+    call_in_process(entry, declaration.name, buffers_of(*this, arguments), word_bits, times);
+    return;
+  }
   switch (arguments.size()) {
     case 2:
       return call_repeatedly(entry, times, arguments[0], arguments[1]);
@@ -32,14 +55,23 @@ void Kernel::run(std::span<std::uint64_t* const> arguments, int times) const {
 }
 
 void require_runnable(const Target& target) {
-  const std::string missing = missing_features(target);
-  if (missing.empty()) return;
-  throw InputError(fmt::format("target {} needs {}, which this processor lacks", target.name, missing));
+  const Execution execution = execution_of(target);
+  if (execution == Execution::kInProcess) return;
+  if (execution == Execution::kChild) {
+    throw InputError(fmt::format(
+        "target {} runs in a 32-bit process here: time it with `make bench` of its library", target.name));
+  }
+  throw InputError(
+      fmt::format("target {} needs {}, which this processor lacks", target.name, missing_features(target)));
+}
+
+void require_executable(const Target& target) {
+  if (const auto reason = why_not_executable(target)) throw InputError(*reason);
 }
 
 std::vector<Kernel> load_kernels(const KernelCache& cache, const Layout& layout, const Operation& operation,
                                  std::span<const Recipe* const> recipes, const Target& target) {
-  require_runnable(target);
+  require_executable(target);
   Program program;
   for (const Recipe* recipe : recipes)
     program.functions.push_back(generate(layout, operation, *recipe, target));
@@ -52,10 +84,19 @@ std::vector<Kernel> load_kernels(const KernelCache& cache, const Layout& layout,
     kernels.push_back({recipes[kernels.size()], std::move(function), counts, digest(text)});
     source += text;
   }
-  const auto library = std::make_shared<const Library>(cache.load(source, target.language));
+  std::shared_ptr<const Guest> guest;
+  std::shared_ptr<const Library> library;
+  if (runs_in_guest(target)) {
+    guest = std::make_shared<const Guest>(cache, target, std::vector{Source{source, target.language}});
+  } else {
+    library = std::make_shared<const Library>(cache.for_target(target).load(source, target.language));
+  }
   for (Kernel& kernel : kernels) {
+    kernel.guest = guest;
     kernel.library = library;
-    kernel.entry = library->symbol(kernel.declaration.name);
+    if (kernel.library) kernel.entry = kernel.library->symbol(kernel.declaration.name);
+    kernel.lanes = target.lanes;
+    kernel.word_bits = target.word_bits;
     check_kernel(layout, operation, kernel.declaration, target.lanes,
                  [&](std::span<std::uint64_t* const> arguments) { kernel.run(arguments); });
   }

@@ -13,22 +13,33 @@
 
 namespace zeroword::kernels {
 
+class Guest;
+
 struct Kernel {
   const Recipe* recipe = nullptr;
   Function declaration;  // without its instructions
   Counts counts;
   std::string code_hash;  // SHA-256 of its source text
+  // In this process; or else, with no library and no entry, in a guest.
   std::shared_ptr<const Library> library;
   void* entry = nullptr;
+  std::shared_ptr<const Guest> guest;
+  int lanes = 1;
+  int word_bits = 64;  // of a limb where the kernel sees it
 
-  // Calls it `times` times, with one pointer for each parameter.
-  void run(std::span<std::uint64_t* const> arguments, int times = 1) const;
+  // With one pointer for each parameter, and each limb in 64 bits.
+  void run(std::span<std::uint64_t* const> arguments) const;
+  // The same repeatedly, for timing. Throws Error for a kernel in a guest.
+  void run(std::span<std::uint64_t* const> arguments, int times) const;
 };
 
-// Throws InputError where this processor lacks the target.
+// Throws InputError unless the target runs in this process, where it can be timed.
 void require_runnable(const Target& target);
+// Throws InputError unless it runs here somehow, if only under an emulator.
+void require_executable(const Target& target);
 
-// One kernel for each recipe, from one run of the compiler. Thread-safe.
+// One kernel for each recipe, from one run of the compiler; in a guest where guest/execution.hpp says so.
+// Thread-safe.
 std::vector<Kernel> load_kernels(const KernelCache& cache, const Layout& layout, const Operation& operation,
                                  std::span<const Recipe* const> recipes, const Target& target);
 

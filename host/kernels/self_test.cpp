@@ -3,6 +3,7 @@
 #include <exception>
 
 #include "host/base/stop_scope.hpp"
+#include "host/kernels/guest/execution.hpp"
 #include "host/kernels/kernel.hpp"
 #include "host/kernels/shortlist.hpp"
 
@@ -11,9 +12,11 @@ namespace {
 
 TargetCheck check_target(const kernels::Target& target) {
   const std::string name(target.name);
-  if (const std::string missing = kernels::missing_features(target); !missing.empty()) {
-    return {name, TargetCheck::Outcome::kSkipped, "this processor lacks " + missing};
-  }
+  if (kernels::execution_of(target) == kernels::Execution::kNowhere)
+    return {name, TargetCheck::Outcome::kSkipped,
+            "this processor lacks " + kernels::missing_features(target)};
+  if (const auto reason = kernels::why_not_executable(target))
+    return {name, TargetCheck::Outcome::kSkipped, *reason};
   try {
     // NIST's P-256: p + 1 has zero words, and in radix 2^32 and 2^64 there is no spare bit.
     const Integer p = power_of_two(256) - power_of_two(224) + power_of_two(192) + power_of_two(96) - 1;
@@ -23,7 +26,8 @@ TargetCheck check_target(const kernels::Target& target) {
       StopScope::check();
       kernels::load_kernels(cache, layout, operation, kernels::shortlist(layout, operation, target), target);
     }
-    return {name, TargetCheck::Outcome::kPassed};
+    const std::string emulator = kernels::emulator_of(target);
+    return {name, TargetCheck::Outcome::kPassed, emulator.empty() ? "" : "emulated by " + emulator};
   } catch (const std::exception& error) {
     StopScope::check();
     return {name, TargetCheck::Outcome::kFailed, error.what()};

@@ -165,26 +165,33 @@ KernelCache::KernelCache() : KernelCache(data_directory() / "kernels", Compiler:
 KernelCache::KernelCache(fs::path directory, Compiler compiler)
     : directory_(std::move(directory)), compiler_(std::move(compiler)) {}
 
-void KernelCache::build(const std::string& source, Language language, const fs::path& file) const {
+void KernelCache::build(std::span<const Source> sources, Product product, const fs::path& file) const {
   const Workshop workshop(directory_);
-  const fs::path text = workshop.path() / "kernel";
+  std::vector<fs::path> texts;
+  for (const Source& source : sources) {
+    texts.push_back(workshop.path() / fmt::format("kernel{}", texts.size()));
+    append_bytes(texts.back(), source.text);
+  }
   const fs::path object = workshop.path() / "kernel.so";
-  append_bytes(text, source);
-  compiler_.compile(language, text, object);
+  compiler_.compile(sources, texts, product, object);
   append_bytes(object, seal(file, read_bytes(object)));
   publish(object, file);
 }
 
-Library KernelCache::load(const std::string& source, Language language) const {
-  const fs::path file =
-      directory_ /
-      (digest(fmt::format("{}{}\n{}", kCacheFormat, compiler_.identity(language), source)) + ".so");
+fs::path KernelCache::file(std::span<const Source> sources, Product product) const {
+  fs::path file =
+      directory_ / (digest(std::string(kCacheFormat) + compiler_.identity(sources, product)) + ".so");
   make_private(directory_);
   // Marked as used first, so that another process does not trim it between the check and the load.
   std::error_code ignored;
   fs::last_write_time(file, fs::file_time_type::clock::now(), ignored);
-  if (!is_ours_alone(file) || !is_intact(file)) build(source, language, file);
-  return Library(file);
+  if (!is_ours_alone(file) || !is_intact(file)) build(sources, product, file);
+  return file;
+}
+
+Library KernelCache::load(const std::string& source, Language language) const {
+  const Source only{source, language};
+  return Library(file({&only, 1}));
 }
 
 void KernelCache::trim(std::uintmax_t max_bytes) const { trim_directory(directory_, max_bytes); }

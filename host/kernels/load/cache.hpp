@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <span>
 #include <string>
 
 #include "host/kernels/load/compiler.hpp"
@@ -18,13 +19,17 @@ class KernelCache {
   KernelCache();
   KernelCache(std::filesystem::path directory, Compiler compiler);
 
-  // Thread-safe.
+  // The same directory, with the compiler for that target.
+  KernelCache for_target(const Target& target) const { return {directory_, compiler_.for_target(target)}; }
+
+  // These are thread-safe. A file stays for a minute at least.
+  std::filesystem::path file(std::span<const Source> sources, Product product = Product::kLibrary) const;
   Library load(const std::string& source, Language language) const;
   // Removes the files that were used longest ago, and what interrupted builds have left.
   void trim(std::uintmax_t max_bytes = 256 << 20) const;
 
  private:
-  void build(const std::string& source, Language language, const std::filesystem::path& file) const;
+  void build(std::span<const Source> sources, Product product, const std::filesystem::path& file) const;
 
   std::filesystem::path directory_;
   Compiler compiler_;
