@@ -86,9 +86,12 @@ std::span<const std::string_view> kernel_operations() {
 
 const kernels::Target& fastest_target(int most_lanes) {
   // On Zen 3, avx2 takes two thirds to three quarters of the time of x64 for a product, from 255 to 765 bits.
-  for (const char* name : {"avx512ifma", "avx512", "avx2", "x64"}) {
-    const kernels::Target& target = kernels::find_target(name);
-    if (target.lanes <= most_lanes && kernels::missing_features(target).empty()) return target;
+  // Arm's vectors multiply 32 bits by 32, two at a time on most cores, which 64-bit limbs match.
+  for (const std::string_view name : {"avx512ifma", "avx512", "avx2", "x64", "aarch64"}) {
+    for (const kernels::Target& target : kernels::targets()) {
+      if (target.name == name && target.lanes <= most_lanes && kernels::missing_features(target).empty())
+        return target;
+    }
   }
   return kernels::find_target("portable");
 }

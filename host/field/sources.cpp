@@ -3,12 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <sstream>
 
 #include "host/base/errors.hpp"
 #include "host/field/addition_chain.hpp"
+#include "host/field/board_bench.hpp"
 #include "host/field/self_test.hpp"
+#include "host/field/target_values.hpp"
 #include "host/field/templates.hpp"
+#include "host/kernels/load/digest.hpp"
 
 namespace zeroword::field {
 namespace {
@@ -28,37 +30,6 @@ std::string limbs_text(const kernels::Layout& layout, const Integer& value) {
   for (const std::uint64_t limb : value.limbs(layout.radix(), layout.size()))
     items.push_back(fmt::format("0x{:0{}x}", limb, (layout.radix() + 3) / 4));
   return initialiser(items, layout.radix() > 32 ? 4 : 8, "    ");
-}
-
-Values target_values(const kernels::Target& target, int radix) {
-  struct Bits {
-    unsigned cpuid = 0;  // in EBX of leaf 7
-    unsigned xcr0 = 0;
-  };
-  static const std::map<std::string, Bits> known{{"bmi2", {1U << 8}},
-                                                 {"adx", {1U << 19}},
-                                                 {"avx2", {1U << 5, 0x6}},
-                                                 {"avx512f", {1U << 16, 0xe6}},
-                                                 {"avx512ifma", {1U << 21, 0xe6}}};
-  Bits needed;
-  std::string features;
-  std::istringstream words{std::string(target.features)};
-  for (std::string feature; words >> feature;) {
-    needed.cpuid |= known.at(feature).cpuid;
-    needed.xcr0 |= known.at(feature).xcr0;
-    features += (features.empty() ? "" : " and ") + feature;
-  }
-  const char* portable_needs =
-      radix > 32 ? "It needs unsigned __int128; with --radix 32 or less, only C99." : "It needs only C99.";
-  return {
-      {"TARGET", std::string(target.name)},
-      {"NEEDS", features.empty() ? portable_needs : "It needs x86-64 with " + features + "."},
-      {"FEATURES", features.empty() ? "nothing" : features},
-      {"CPUID_BITS", fmt::format("{:#x}", needed.cpuid)},
-      {"XCR0_BITS", fmt::format("{:#x}", needed.xcr0)},
-      {"LANES", std::to_string(target.lanes)},
-      {"TRUE", fmt::format("0x{:X}", kernels::low_mask(target.lanes == 1 ? 32 : target.lanes))},
-      {"ALIGNED", target.lanes == 1 ? "" : fmt::format(" __attribute__((aligned({})))", 8 * target.lanes)}};
 }
 
 // The C function with that head, which raises to a fixed power.
@@ -108,6 +79,7 @@ Values plan_values(const Plan& plan) {
   const auto r_to = [&](int exponent) {
     return limbs_text(layout, power_of_two(exponent * layout.r_bits()) % p);
   };
+  const int scalar = scalar_bits(*plan.target);
   Values values{{"MARK", origin_mark(plan.name)},
                 {"NAME", plan.name},
                 {"COMMAND", command_line(plan)},
@@ -120,8 +92,8 @@ Values plan_values(const Plan& plan) {
                 {"LIMIT", layout.is_lazy() ? (layout.element_limit() / p).decimal() + "p" : "p"},
                 {"NONRESIDUE", std::to_string(layout.nonresidue())},
                 {"MODULUS", limbs_text(layout, p)},
-                {"MODULUS_WORDS", limbs_text(kernels::Layout(p, 64), p)},
-                {"P_INVERSE", (p % power_of_two(64)).inverse_mod(power_of_two(64)).hex()},
+                {"MODULUS_WORDS", limbs_text(kernels::Layout(p, scalar), p)},
+                {"P_INVERSE", (p % power_of_two(scalar)).inverse_mod(power_of_two(scalar)).hex()},
                 {"R1", r_to(1)},
                 {"R2", r_to(2)},
                 {"R3", r_to(3)}};
@@ -135,8 +107,7 @@ std::string functions_text(const Plan& plan, Values values) {
   for (const char* part : {"roots.c", "quadratic.c"}) text += fill_template(part, plan.name, values);
   for (const char* degree : {"", "2"})
     text += fill_template("power.c", plan.name, {{"FIELD", plan.name + degree}});
-  return text + fill_template(plan.target->features.empty() ? "any_processor.c" : "x86_processor.c",
-                              plan.name, values);
+  return text + fill_template(processor_template(*plan.target), plan.name, values);
 }
 
 // A kernel in C takes words, and the header's function takes elements. The one is inlined into the other.
@@ -163,15 +134,25 @@ std::string kernel_in_c(const Plan& plan, kernels::Function function, bool is_qu
                         {"ARGUMENTS", arguments}});
 }
 
-std::string kernels_text(const Plan& plan) {
+// In the order of kernel_operations().
+std::vector<kernels::Function> kernel_functions(const Plan& plan) {
+  std::vector<kernels::Function> functions;
+  for (const std::string_view operation : kernel_operations()) {
+    functions.push_back(kernels::generate(plan.layout, kernels::find_operation(operation),
+                                          *plan.recipes.at(operation), *plan.target));
+  }
+  return functions;
+}
+
+std::string kernels_text(const Plan& plan, std::vector<kernels::Function> functions) {
   const bool is_c = plan.target->language == kernels::Language::kC;
   std::string text =
       fmt::format("/* {}\n * The kernels, each under its contract. */\n", origin_mark(plan.name));
   if (is_c) text += fmt::format("#include \"{}.h\"\n", plan.name);
-  for (const std::string_view operation : kernel_operations()) {
+  for (std::size_t i = 0; i < functions.size(); ++i) {
+    const std::string_view operation = kernel_operations()[i];
     const kernels::Recipe& recipe = *plan.recipes.at(operation);
-    kernels::Function function =
-        kernels::generate(plan.layout, kernels::find_operation(operation), recipe, *plan.target);
+    kernels::Function& function = functions[i];
     const bool is_quadratic = operation.starts_with("fp2-");
     function.name =
         fmt::format("{}{}{}{}", plan.name, is_quadratic ? "" : "_", operation.substr(is_quadratic ? 2 : 0),
@@ -183,6 +164,14 @@ std::string kernels_text(const Plan& plan) {
   return text;
 }
 
+Sources sources_around(const Plan& plan, std::vector<kernels::Function> functions) {
+  const std::vector<std::string> names = file_names(plan);
+  const Values values = plan_values(plan);
+  return {{names[0], fill_template("field.h", plan.name, values)},
+          {names[1], functions_text(plan, values)},
+          {names[2], kernels_text(plan, std::move(functions))}};
+}
+
 }  // namespace
 
 std::string origin_mark(const std::string& name) {
@@ -191,20 +180,18 @@ std::string origin_mark(const std::string& name) {
 
 std::vector<std::string> file_names(const Plan& plan) {
   const char* kernels = plan.target->language == kernels::Language::kC ? "_kernels.c" : "_kernels.S";
-  return {plan.name + ".h", plan.name + ".c", plan.name + kernels, plan.name + "_test.c", "Makefile"};
+  return {plan.name + ".h",      plan.name + ".c",       plan.name + kernels,
+          plan.name + "_test.c", plan.name + "_bench.c", "Makefile"};
 }
 
-Sources library_sources(const Plan& plan) {
-  const std::vector<std::string> names = file_names(plan);
-  const Values values = plan_values(plan);
-  return {{names[0], fill_template("field.h", plan.name, values)},
-          {names[1], functions_text(plan, values)},
-          {names[2], kernels_text(plan)}};
-}
+Sources library_sources(const Plan& plan) { return sources_around(plan, kernel_functions(plan)); }
 
 std::vector<SourceFile> library_files(const Plan& plan) {
   const std::vector<std::string> names = file_names(plan);
-  Sources sources = library_sources(plan);
+  const std::vector<kernels::Function> functions = kernel_functions(plan);
+  Sources sources = sources_around(plan, functions);
+  const std::string hash =
+      kernels::digest(sources.header.text + sources.functions.text + sources.kernels.text);
   Values values = plan_values(plan);
   values["KERNEL_FILE"] = sources.kernels.name;
   values["KERNEL_FLAGS"] = plan.target->language == kernels::Language::kC ? "-Og" : "";
@@ -212,7 +199,8 @@ std::vector<SourceFile> library_files(const Plan& plan) {
           std::move(sources.functions),
           std::move(sources.kernels),
           {names[3], self_test_text(plan, values)},
-          {names[4], fill_template("Makefile", plan.name, values)}};
+          {names[4], board_bench_text(plan, values, functions, hash)},
+          {names[5], fill_template("Makefile", plan.name, values)}};
 }
 
 }  // namespace zeroword::field

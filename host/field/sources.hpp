@@ -21,7 +21,7 @@ struct Sources {
 
 // Both work for every target on every processor, and give the same bytes for the same plan.
 Sources library_sources(const Plan& plan);
-// The sources, a self-test and a Makefile.
+// The sources, a self-test, a benchmark and a Makefile.
 std::vector<SourceFile> library_files(const Plan& plan);
 // Their names, in the same order.
 std::vector<std::string> file_names(const Plan& plan);

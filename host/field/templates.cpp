@@ -73,13 +73,13 @@ void require_name(const std::string& name) {
   }
   // NAME_t, NAME2_t, NAME_mask, NAME.h or libNAME.a would hide one of the system's.
   static const std::set<std::string_view> taken{
-      "assert", "c",       "char16",  "char3",   "char32", "clock",     "cpuid",   "ctype",
-      "dev",    "div",     "errno",   "fd",      "float",  "double",    "fpos",    "gid",
-      "id",     "int3",    "int8",    "int16",   "int32",  "int64",     "intmax",  "intptr",
-      "key",    "limits",  "locale",  "m",       "math",   "max_align", "mode",    "off",
-      "pid",    "ptrdiff", "signal",  "size",    "ssize",  "stddef",    "stdint",  "stdio",
-      "stdlib", "string",  "strings", "time",    "uid",    "uint3",     "uint8",   "uint16",
-      "uint32", "uint64",  "uintmax", "uintptr", "wchar",  "wint",      "features"};
+      "assert",   "c",       "char16",    "char3",    "char32",  "clock",   "cpuid",   "ctype",  "dev",
+      "div",      "errno",   "fd",        "float",    "double",  "fpos",    "gid",     "id",     "int3",
+      "int8",     "int16",   "int32",     "int64",    "intmax",  "intptr",  "key",     "limits", "locale",
+      "m",        "math",    "max_align", "mode",     "off",     "pid",     "ptrdiff", "signal", "size",
+      "ssize",    "stddef",  "stdint",    "stdio",    "stdlib",  "string",  "strings", "time",   "uid",
+      "uint3",    "uint8",   "uint16",    "uint32",   "uint64",  "uintmax", "uintptr", "wchar",  "wint",
+      "features", "clockid", "timer",     "useconds", "socklen", "unistd",  "auxv"};
   if (taken.contains(name) || name.starts_with("int_") || name.starts_with("uint_"))
     throw InputError(fmt::format("the name {} clashes with a type or a file of the C library", name));
 }

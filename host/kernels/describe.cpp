@@ -29,8 +29,8 @@ Savings savings_of(const kernels::Layout& layout, int counted) {
   return savings;
 }
 
-RadixDescription describe_radix(const Integer& p, const kernels::Target& target, int radix) {
-  const kernels::Layout layout(p, radix);
+RadixDescription describe_radix(const kernels::Layout& layout) {
+  const Integer& p = layout.p();
   const Integer r_mod_p = power_of_two(layout.r_bits()) % p;
   RadixDescription description{
       .radix = layout.radix(),
@@ -47,9 +47,15 @@ RadixDescription describe_radix(const Integer& p, const kernels::Target& target,
   for (int i = 0; i < std::ssize(description.multiplier_limbs); ++i) {
     if (description.multiplier_limbs[i] == 0) description.zero_limbs.push_back(i);
   }
-  if (p.bits() > kMaxKernelBits) return description;
+  return description;
+}
+
+// Of the target's reductions, those that no other target in this radix has brought.
+void add_counts(RadixDescription& description, const kernels::Layout& layout, const kernels::Target& target) {
   const kernels::Operation& reduce = kernels::find_operation("reduce");
   for (const kernels::Recipe* recipe : kernels::fitting_recipes(layout, reduce, target)) {
+    if (!description.targets.empty() && recipe->targets.empty()) continue;
+    if (std::ranges::count(description.counts, recipe->name, &MultiplicationCount::algorithm) != 0) continue;
     const kernels::Function function = kernels::generate(layout, reduce, *recipe, target);
     // A loop multiplies as often as the same rows unrolled.
     if (!function.calls.empty()) continue;
@@ -59,7 +65,6 @@ RadixDescription describe_radix(const Integer& p, const kernels::Target& target,
       description.savings = savings_of(layout, counts.multiplications);
     }
   }
-  return description;
 }
 
 }  // namespace
@@ -68,7 +73,9 @@ std::vector<RadixDescription> describe_radices(const Integer& p) {
   std::map<int, RadixDescription> by_radix;
   for (const kernels::Target& target : kernels::targets()) {
     for (const int radix : kernels::radices_for(target, p)) {
-      if (!by_radix.contains(radix)) by_radix[radix] = describe_radix(p, target, radix);
+      const kernels::Layout layout(p, radix);
+      if (!by_radix.contains(radix)) by_radix[radix] = describe_radix(layout);
+      if (p.bits() <= kMaxKernelBits) add_counts(by_radix[radix], layout, target);
       by_radix[radix].targets.emplace_back(target.name);
     }
   }

@@ -1,4 +1,5 @@
-// On x86 the answers come from CPUID: under an emulator, /proc/cpuinfo describes the host instead.
+// The features come from CPUID, or on Arm from the auxiliary vector: under an emulator, /proc/cpuinfo
+// describes the host instead.
 #include "host/kernels/targets/processor.hpp"
 
 #include <sys/utsname.h>
@@ -8,6 +9,8 @@
 
 #if defined(__x86_64__)
 #include <cpuid.h>
+#elif defined(__aarch64__)
+#include <sys/auxv.h>
 #endif
 
 namespace zeroword::kernels {
@@ -30,7 +33,11 @@ std::vector<std::string> detect_features() {
   if (__builtin_cpu_supports("avx512f")) features.emplace_back("avx512f");
   if (__builtin_cpu_supports("avx512ifma")) features.emplace_back("avx512ifma");
 #elif defined(__aarch64__)
-  features.emplace_back("neon");
+  // Not armv7, even where the core has it: a 64-bit process cannot load that code.
+  features.emplace_back("aarch64");
+  const auto capabilities = getauxval(AT_HWCAP);
+  if ((capabilities & HWCAP_ASIMD) != 0) features.emplace_back("neon");
+  if ((capabilities & HWCAP_SVE) != 0) features.emplace_back("sve");
 #endif
   return features;
 }

@@ -37,6 +37,9 @@ int cheapest_radix(const Integer& p, int smallest, int largest, int column_bits)
   return best;
 }
 
+// Then its carries are flags, and it has no other radix.
+bool fills_its_registers(const Target& target) { return target.radix == target.register_bits; }
+
 }  // namespace
 
 std::vector<int> radices_for(const Target& target, const Integer& p) {
@@ -44,7 +47,7 @@ std::vector<int> radices_for(const Target& target, const Integer& p) {
     const int likeliest = target.radices(p).front();
     return likeliest == target.radix ? std::vector{likeliest} : std::vector{likeliest, target.radix};
   }
-  if (target.radix != 32) return {target.radix};
+  if (target.radix != 32 || fills_its_registers(target)) return {target.radix};
   const int unsaturated = cheapest_radix(p, 26, 30, 64);
   // Radix 2^64 is left out: GCC compiles its carries to code that is up to four times slower.
   if (target.language == Language::kC) return {cheapest_radix(p, 54, 62, 128), unsaturated, 32};
@@ -59,12 +62,14 @@ void require_radix(const Target& target, int radix) {
     throw InputError(
         fmt::format("target {} takes radix {}, not {}", target.name, fmt::join(taken, ", "), radix));
   }
-  const bool has_small_multiplier = target.radix != 64, has_double_words = target.language == Language::kC;
+  const bool has_small_multiplier = !fills_its_registers(target),
+             has_double_words = target.language == Language::kC;
   if (radix == target.radix || (has_small_multiplier && radix >= kSmallestRadix && radix <= 32) ||
       (has_double_words && radix >= kSmallestDoubleRadix && radix <= 64)) {
     return;
   }
-  std::string taken = has_small_multiplier ? fmt::format("{} to 32", kSmallestRadix) : "64";
+  std::string taken =
+      has_small_multiplier ? fmt::format("{} to 32", kSmallestRadix) : std::to_string(target.radix);
   if (target.radix == 52) taken += " or 52";
   if (has_double_words) taken += fmt::format(" or {} to 64", kSmallestDoubleRadix);
   throw InputError(fmt::format("target {} takes radix {}, not {}", target.name, taken, radix));
