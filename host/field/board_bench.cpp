@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "host/kernels/load/digest.hpp"
+#include "host/kernels/program/count.hpp"
 
 namespace zeroword::field {
 
