@@ -1,9 +1,109 @@
+// The target `armv7`, and the recipes that are written for its registers.
+#include <fmt/core.h>
+
+#include <array>
+
+#include "host/kernels/armv7/caching.hpp"
+#include "host/kernels/armv7/emitter.hpp"
+#include "host/kernels/armv7/lowering.hpp"
 #include "host/kernels/families.hpp"
+#include "host/kernels/named.hpp"
+#include "host/kernels/operation.hpp"
+#include "host/kernels/recipes/field.hpp"
+#include "host/kernels/recipes/reductions.hpp"
 
 namespace zeroword::kernels {
+namespace {
 
-void add_armv7_targets(std::vector<Target>& /*table*/) {}
+std::vector<int> armv7_radices(const Integer& /*p*/) { return {32}; }
 
-void add_armv7_recipes(RecipeTable& /*table*/) {}
+// These recipes leave carries in 64-bit words.
+bool armv7_takes(const Recipe& recipe) {
+  return recipe.name != "strips" && !recipe.name.starts_with("delayed-");
+}
+
+std::vector<std::string_view> armv7_favourites(const Layout& layout, const Operation& operation) {
+  if (operation.name == "reduce") return {"caching", "large-radix", "hybrid-scanning"};
+  if (layout.size() > 48) return {"looped-caching"};
+  if (operation.name == "fp2-mul") return {"lazy-caching", "lazy-caching-large-radix", "caching"};
+  return {"caching", "caching-large-radix"};
+}
+
+struct CachingPair {
+  const char* name;
+  const char* fits_like;  // the recipe of `mul` with the same needs
+  Multiplication multiply;
+  Reduction reduce;
+};
+
+constexpr std::array kCachingPairs = {
+    CachingPair{"caching", "schoolbook-rows", multiply_caching, reduce_caching},
+    CachingPair{"caching-hybrid", "schoolbook-rows", multiply_caching, reduce_hybrid_scanning},
+    CachingPair{"caching-large-radix", "schoolbook-large-radix", multiply_caching, reduce_large_radix},
+    CachingPair{"karatsuba-caching", "karatsuba-rows", multiply_karatsuba_caching, reduce_caching}};
+
+std::optional<std::string> needs_two_strips(const Layout& layout) {
+  if (layout.size() >= 2 * kLimbsOfStrip) return std::nullopt;
+  return fmt::format("p has fewer than {} limbs in radix 2^{}", 2 * kLimbsOfStrip, layout.radix());
+}
+
+}  // namespace
+
+void add_armv7_targets(std::vector<Target>& table) {
+  table.push_back({.name = "armv7",
+                   .radix = 32,
+                   .features = "armv7",
+                   .language = Language::kAssembler,
+                   .lowering = lower_to_umaal,
+                   .emit = emit_armv7,
+                   .architecture = Architecture::kArmv7,
+                   .word_bits = 32,
+                   .register_bits = 32,
+                   .radices = armv7_radices,
+                   .favourites = armv7_favourites,
+                   .takes = armv7_takes});
+}
+
+void add_armv7_recipes(RecipeTable& table) {
+  const auto add = [&](std::string_view operation, std::string name, Misfit misfit,
+                       decltype(Recipe::build) build) {
+    table[operation].push_back({.name = std::move(name),
+                                .misfit = std::move(misfit),
+                                .build = std::move(build),
+                                .targets = {"armv7", "armv7-neon"}});
+  };
+  const auto misfit_of = [&](std::string_view operation, std::string_view name) {
+    return find_named<Recipe>(table[operation], name, "algorithm").misfit;
+  };
+  const auto add_products = [&](const char* name, const Misfit& misfit, const SumOfProducts& sum) {
+    for (const auto& entry :
+         {std::pair("mul", &field_mul), std::pair("sqr", &field_sqr), std::pair("sop", &field_sop),
+          std::pair("fp2-mul", &fp2_mul), std::pair("fp2-sqr", &fp2_sqr)}) {
+      add(entry.first, name, misfit,
+          [sum, build = entry.second](Steps& steps, const Layout& layout, Operands in) {
+            return build(steps, layout, in, sum);
+          });
+    }
+  };
+
+  for (const auto& entry :
+       {std::pair("hybrid-scanning", &reduce_hybrid_scanning), std::pair("caching", &reduce_caching)}) {
+    add("reduce", entry.first, misfit_of("reduce", "generic-rows"),
+        [reduce = entry.second](Steps& steps, const Layout& layout, Operands in) -> Results {
+          return {to_element(steps, layout, reduce(steps, layout, in[0]))};
+        });
+  }
+  for (const CachingPair& pair : kCachingPairs) {
+    const Misfit misfit = misfit_of("mul", pair.fits_like);
+    add_products(pair.name, misfit, [pair](Steps& steps, const Layout& layout, Terms terms) {
+      return pair.reduce(steps, layout, pair.multiply(steps, terms));
+    });
+    add("fp2-mul", std::string("lazy-") + pair.name, misfit,
+        [pair](Steps& steps, const Layout& layout, Operands in) {
+          return fp2_mul_lazily(steps, layout, in, pair.multiply, pair.reduce);
+        });
+  }
+  add_products("looped-caching", needs_two_strips, sum_caching_in_loop);
+}
 
 }  // namespace zeroword::kernels

@@ -48,6 +48,11 @@ class Lowering {
   virtual Value subtract(Limbs& a, const Limbs& b) = 0;
   // Must follow the subtraction that gave the condition, with no other arithmetic in between.
   virtual Value select(Value condition, Value if_true, Value if_false) = 0;
+
+  // How many limbs of one factor a block product keeps in registers; 0 where it goes row by row.
+  virtual int cached_limbs() const { return 0; }
+  // The lowering for the body of a loop; null for that of lower_by_radix().
+  virtual std::unique_ptr<Lowering> for_part(Builder& /*part*/) const { return nullptr; }
 };
 
 // For machines with two carry flags and a full product of words. The radix is the word size.

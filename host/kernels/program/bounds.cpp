@@ -59,6 +59,8 @@ DoubleWord largest_result(const Function& function, const Instruction& instructi
     case Code::kMultiplyWide:
     case Code::kMultiplyDouble:
       return a * b;
+    case Code::kMultiplyAddAdd:
+      return a * b + c + maxima[instruction.addend.id];
     case Code::kMultiply32:
       return largest_product(a, b, 32);
     case Code::kMultiplyAddLow52:

@@ -138,6 +138,11 @@ WordPair Builder::multiply_wide(Value a, Value b) {
   return append({.code = Code::kMultiplyWide, .inputs = {a, b}}, 2);
 }
 
+WordPair Builder::multiply_add_add(Value a, Value b, Value c, Value d) {
+  if (c.is_zero() && d.is_zero()) return multiply_wide(a, b);
+  return append({.code = Code::kMultiplyAddAdd, .inputs = {a, b, c}, .addend = d}, 2);
+}
+
 // The multiplier ignores the bits above its width, so a mask of exactly that width is not needed.
 Value Builder::factor(Value value, int bits) const {
   if (max(value) > low_mask(bits)) {

@@ -55,6 +55,7 @@ class Builder {
   Value select(Value flag, Value if_set, Value if_clear);
   Value multiply_low(Value a, Value b);
   WordPair multiply_wide(Value a, Value b);
+  WordPair multiply_add_add(Value a, Value b, Value c, Value d);
 
   // The factors must fit the multiplier.
   Value multiply_32(Value a, Value b);

@@ -21,6 +21,7 @@ inline Counts count(const Function& function) {
     switch (instruction.code) {
       case Code::kMultiplyLow:
       case Code::kMultiplyWide:
+      case Code::kMultiplyAddAdd:
       case Code::kMultiply32:
       case Code::kMultiplyDouble:
       case Code::kMultiplyAddLow52:

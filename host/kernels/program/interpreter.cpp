@@ -9,7 +9,7 @@ namespace zeroword::kernels {
 namespace {
 
 // The result before it is cut to a word; a negative one in two's complement.
-DoubleWord evaluate(const Instruction& instruction, DoubleWord a, DoubleWord b, DoubleWord c) {
+DoubleWord evaluate(const Instruction& instruction, DoubleWord a, DoubleWord b, DoubleWord c, DoubleWord d) {
   const auto product = [&](int bits) { return (a & low_mask(bits)) * (b & low_mask(bits)); };
   switch (instruction.code) {
     case Code::kConstant:
@@ -35,6 +35,8 @@ DoubleWord evaluate(const Instruction& instruction, DoubleWord a, DoubleWord b, 
     case Code::kMultiplyWide:
     case Code::kMultiplyDouble:
       return a * b;
+    case Code::kMultiplyAddAdd:
+      return a * b + c + d;
     case Code::kMultiply32:
       return product(32);
     case Code::kMultiplyAddLow52:
@@ -72,7 +74,7 @@ void interpret(const Function& function, int lanes, std::span<std::uint64_t* con
   std::vector<DoubleWord> values(function.values);
   for (int lane = 0; lane < lanes; ++lane) {
     for (const Instruction& instruction : function.instructions) {
-      const auto [a, b, c] = instruction.inputs;
+      const auto [a, b, c, d] = all_inputs(instruction);
       const auto limb = [&]() -> std::uint64_t& {
         return arguments[instruction.parameter][instruction.immediate * lanes + lane];
       };
@@ -80,16 +82,18 @@ void interpret(const Function& function, int lanes, std::span<std::uint64_t* con
         limb() = static_cast<std::uint64_t>(values[a.id]);
         continue;
       }
-      const DoubleWord exact = instruction.code == Code::kLoad
-                                   ? limb()
-                                   : evaluate(instruction, values[a.id], values[b.id], values[c.id]);
+      const DoubleWord exact =
+          instruction.code == Code::kLoad
+              ? limb()
+              : evaluate(instruction, values[a.id], values[b.id], values[c.id], values[d.id]);
       const auto [word, excess] = instruction.results;
       const DoubleWord mask = result_mask(function, instruction);
       values[word.id] = exact & mask;
       if (!excess.is_zero()) {
-        values[excess.id] = instruction.code == Code::kMultiplyWide
-                                ? static_cast<std::uint64_t>(exact >> function.word_bits)
-                                : std::uint64_t{exact > mask};
+        values[excess.id] =
+            instruction.code == Code::kMultiplyWide || instruction.code == Code::kMultiplyAddAdd
+                ? static_cast<std::uint64_t>(exact >> function.word_bits)
+                : std::uint64_t{exact > mask};
       }
       const bool is_lost = exact > mask && excess.is_zero() && instruction.overflow != Overflow::kWraps;
       if (is_lost || values[word.id] > result_limit(function, instruction)) {

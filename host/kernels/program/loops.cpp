@@ -23,7 +23,7 @@ std::vector<Run> runs_between(Function& function, std::span<const PendingCall> c
   for (std::size_t position = 0; position < function.instructions.size(); ++position) {
     while (run < calls.size() && calls[run].position == position) ++run;
     const Instruction& instruction = function.instructions[position];
-    for (const Value input : instruction.inputs) {
+    for (const Value input : all_inputs(instruction)) {
       if (input.is_zero() || defined_in[input.id] == run) continue;
       if (fetches[input.id].results[0].is_zero()) {
         if (maxima[input.id] > ~0ULL) throw Error(function.name + ": a double word outlives a loop");

@@ -40,6 +40,7 @@ enum class Code {
   kSelect,          // a where the flag c is set, else b
   kMultiplyLow,     // the low word of a·b
   kMultiplyWide,    // (low word, high word) of a·b
+  kMultiplyAddAdd,  // (low word, high word) of a·b + c + `addend`, which always fits
 
   // Machines with 64-bit lanes. These read only the low 32 or 52 bits of a and b.
   kMultiply32,         // a·b
@@ -67,7 +68,12 @@ struct Instruction {
   std::array<Value, 2> results{};
   std::uint64_t limit = ~0ULL;  // a bound on results[0] that follows from the bound on a whole number
   bool is_double = false;       // results[0] has two words, which kAdd, kAnd and kShiftRight can read
+  Value addend{};               // a fourth input, which only kMultiplyAddAdd has
 };
+
+inline std::array<Value, 4> all_inputs(const Instruction& instruction) {
+  return {instruction.inputs[0], instruction.inputs[1], instruction.inputs[2], instruction.addend};
+}
 
 // One number or several in a row, each an array of limbs, lowest first and below the radix. On a target with
 // lanes, limb i of lane j is word i·lanes + j. An output may start at the same address as any input.

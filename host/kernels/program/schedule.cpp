@@ -12,7 +12,7 @@ void drop_dead_code(Function& function) {
   std::vector<Instruction> kept;
   for (auto next = function.instructions.rbegin(); next != function.instructions.rend(); ++next) {
     if (next->code != Code::kStore && !needed[next->results[0].id] && !needed[next->results[1].id]) continue;
-    for (const Value input : next->inputs) {
+    for (const Value input : all_inputs(*next)) {
       if (!input.is_zero()) needed[input.id] = true;
     }
     kept.push_back(*next);
@@ -39,7 +39,7 @@ class Scheduler {
       if (instruction.code == Code::kLoad) loads_[instruction.immediate].push_back(instruction.results[0]);
       if (instruction.code == Code::kStore) continue;
       for (const Value result : instruction.results) defined[result.id] = i;
-      for (const Value input : instruction.inputs) {
+      for (const Value input : all_inputs(instruction)) {
         const Instruction* leaf = leaves_[input.id];
         if (leaf != nullptr && leaf->code == Code::kLoad) last_read[leaf->immediate] = i;
       }
@@ -64,7 +64,7 @@ class Scheduler {
   }
 
   void place(const Instruction& instruction) {
-    for (const Value input : instruction.inputs) place_leaf(input);
+    for (const Value input : all_inputs(instruction)) place_leaf(input);
     order_.push_back(instruction);
   }
 

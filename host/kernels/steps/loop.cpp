@@ -19,13 +19,15 @@ Function Steps::loop_body(const Loop& loop, int block, int scanned, int fixed) c
   Builder builder(
       {.name = fmt::format("{}_{}x{}", loop.name, block, scanned),
        .summary = fmt::format("One round of a loop, for {} of the limbs.", block),
+       .word_bits = builder_.function().word_bits,
        .radix = radix_,
        .parameters = {{"next", true, state_size, loop.state_max, "the state keeps its bound"},
                       {"state", false, state_size, loop.state_max},
                       {"block", false, 1, power_of_two(radix_) - 1, "", block * scanned},
                       {"fixed", false, loop.size, power_of_two(loop.size * radix_) - 1, "", fixed}},
        .is_part = true});
-  const std::unique_ptr<Lowering> lowering = lower_by_radix(builder);
+  std::unique_ptr<Lowering> lowering = lowering_.for_part(builder);
+  if (lowering == nullptr) lowering = lower_by_radix(builder);
   Steps steps(builder, *lowering);
   std::vector<Limbs> blocks(block, Limbs(scanned));
   for (int i = 0; i < block * scanned; ++i) blocks[i / scanned][i % scanned] = builder.load(2, i);

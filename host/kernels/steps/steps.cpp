@@ -92,6 +92,13 @@ void Steps::add_row(Wide& sum, Limb factor, std::span<const Limb> row, int offse
 void Steps::add_block(Wide& sum, Wide a, Wide b, int offset) {
   // Row by row, the bound takes every limb of `a` to be at its largest at once.
   const Integer max = sum.max() + (a.max() * b.max() << offset * radix_);
+  if (lowering_.cached_limbs() > 0) {
+    Limbs limbs = normalise(sum);
+    const Limbs streamed = normalise(a);
+    add_block_in_strips(limbs, streamed, normalise(b), offset);
+    sum = from_limbs(limbs, max);
+    return;
+  }
   normalise(b);
   for (const Limb factor : normalise(a)) add_row(sum, factor, b, offset++);
   limit(sum, max);

@@ -63,10 +63,16 @@ class Steps {
   void add_row(Wide& sum, Limb factor, Wide row, int offset = 0);
   void add_row(Wide& sum, Limb factor, std::span<const Limb> row, int offset = 0);
   void add_block(Wide& sum, Wide a, Wide b, int offset = 0);
+  // sum += window + cached·streamed, moved up by `offset` limbs, in one pass over `sum`. Only `cached` and a
+  // window of as many limbs stay alive. `sum` grows as it must.
+  void add_strip(Limbs& sum, Wide window, std::span<const Limb> cached, std::span<const Limb> streamed,
+                 int offset);
 
   // Tightens a bound by the recipe's own argument, where bounds on single limbs cannot show it. Nothing but
   // the comparison with FLINT checks it, so each use states why it holds.
   void limit(Wide& number, const Integer& max) const;
+  // The number with these limbs. `max` is the caller's claim, as in limit().
+  Wide from_limbs(std::span<const Limb> limbs, const Integer& max) const;
 
   // a·b modulo the radix.
   Limb multiply_low(Limb a, Limb b);
@@ -113,7 +119,7 @@ class Steps {
  private:
   Function loop_body(const Loop& loop, int block, int scanned, int fixed) const;
   void store_scratch(Wide number, int size, int offset, int stride);
-  Wide from_limbs(std::span<const Limb> limbs, const Integer& max) const;
+  void add_block_in_strips(Limbs& sum, const Limbs& streamed, const Limbs& cached, int offset);
   int limbs_for(const Integer& max) const { return (max.bits() + radix_ - 1) / radix_; }
   Integer largest(Limb limb) const;
   // The limb that has the top `radix − bits` bits of `low` at its bottom, and the low bits of `high` above.

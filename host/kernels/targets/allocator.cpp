@@ -27,7 +27,7 @@ Allocator::Allocator(const Function& function, RegisterFile file, Mover& mover)
     } else if (instruction.code == Code::kStore) {
       states_[address_of(instruction.parameter).id].uses.push_back(position);
     }
-    for (const Value input : instruction.inputs) {
+    for (const Value input : all_inputs(instruction)) {
       if (input.is_zero()) continue;
       State& state = states_[input.id];
       state.uses.push_back(position);
@@ -67,7 +67,7 @@ void Allocator::advance(int position) {
     if (entry.holds && is_dead(*entry.holds)) unbind(number);
   }
   if (position == 0) return;
-  for (const Value input : function_.instructions[position - 1].inputs) {
+  for (const Value input : all_inputs(function_.instructions[position - 1])) {
     if (is_dead(input)) release(input);
   }
 }
@@ -97,9 +97,35 @@ void Allocator::define(Value value, int number) {
   states_[value.id].in_register = number;
 }
 
+// Where the value must next be in a register. An address can wait while the limbs behind it are in registers.
+int Allocator::next_need(Value value) const {
+  if (!file_.loads_before_use || value.id < function_.values) return first_use_from(value, position_);
+  const int parameter = value.id - function_.values;
+  const auto is_behind_it = [&](Value input) {
+    const std::optional<Place>& home = states_[input.id].in_memory;
+    return !in_register(input) && home && home->kind == Place::Kind::kParameter && home->number == parameter;
+  };
+  const std::vector<int>& uses = states_[value.id].uses;
+  const auto need =
+      std::find_if(std::lower_bound(uses.begin(), uses.end(), position_), uses.end(), [&](int use) {
+        const Instruction& instruction = function_.instructions[use];
+        return (instruction.code == Code::kStore && instruction.parameter == parameter) ||
+               std::ranges::any_of(all_inputs(instruction), is_behind_it);
+      });
+  return need == uses.end() ? kNever : *need;
+}
+
+bool Allocator::is_worth_a_slot(Value value) const {
+  constexpr int kFewestUses = 12;
+  const std::optional<std::uint64_t> number = constant(value);
+  if (file_.is_costly == nullptr || !number || !file_.is_costly(*number)) return false;
+  const std::vector<int>& uses = states_[value.id].uses;
+  return uses.end() - std::lower_bound(uses.begin(), uses.end(), position_) >= kFewestUses;
+}
+
 void Allocator::spill(int number) {
   State& state = states_[registers_[number].holds->id];
-  if (!state.in_memory) {
+  if (!state.in_memory || is_worth_a_slot(*registers_[number].holds)) {
     if (free_slots_.empty()) free_slots_.push_back(stack_slots_++);
     state.in_memory = Place{Place::Kind::kStack, 0, free_slots_.back()};
     free_slots_.pop_back();
@@ -121,7 +147,7 @@ int Allocator::acquire() {
   int furthest = -1;
   for (const int number : file_.order) {
     if (registers_[number].is_pinned) continue;
-    const int use = first_use_from(*registers_[number].holds, position_);
+    const int use = next_need(*registers_[number].holds);
     if (use > furthest) {
       furthest = use;
       victim = number;

@@ -1,6 +1,6 @@
 // The register allocator of the assembler targets. A Function is straight-line code, so every next use is
 // known, and the value to give up is the one whose next use is furthest away (Belady's rule). Constants and
-// input limbs stay in memory until a register is asked for, and are never spilled.
+// input limbs stay in memory until a register is asked for, and as a rule are not spilled.
 //
 // For each instruction a target calls advance(), asks for the places of the inputs, and defines the results.
 // A register that was handed out stays as it is until the next advance().
@@ -36,6 +36,10 @@ struct RegisterFile {
   std::vector<int> order;        // those to allocate, the cheapest first; others are only used by name
   std::vector<int> addresses;    // where the parameters' addresses arrive
   bool holds_addresses = false;  // whether those are registers of this file, to be spilled and reused
+  // For machines that compute on registers alone: an address is needed only when a limb has to be loaded.
+  bool loads_before_use = false;
+  // Whether a constant takes longer to build than to load. If it has many uses left, it is then spilled.
+  bool (*is_costly)(std::uint64_t constant) = nullptr;
 };
 
 class Allocator {
@@ -61,6 +65,10 @@ class Allocator {
   int consume(Value value, int number);
   // A register for a result that is written after the inputs are read: it may be that of one that dies.
   int for_result();
+  // A register that holds nothing, for the current instruction alone.
+  int temporary() { return acquire(); }
+  // The place of a limb of a parameter, whose address the current instruction must count as a use.
+  Place parameter_limb(int parameter, std::uint64_t limb);
   // A register that holds nothing, if that takes no spill.
   std::optional<int> unused() const;
   void define(Value value, int number);
@@ -87,7 +95,8 @@ class Allocator {
 
   Value address_of(int parameter) const { return Value{function_.values + parameter}; }
   int first_use_from(Value value, int position) const;
-  Place parameter_limb(int parameter, std::uint64_t limb);
+  int next_need(Value value) const;
+  bool is_worth_a_slot(Value value) const;
   int acquire();
   int pin(int number);
   void vacate(int number);

@@ -1,0 +1,24 @@
+// Products and Montgomery reductions for 14 registers and UMAAL. Each keeps a few limbs of one factor in
+// registers for a whole pass over the other. Reductions give (t + q·p)/R for some q below R, and any odd p.
+#pragma once
+
+#include "host/kernels/layout.hpp"
+#include "host/kernels/recipes/products.hpp"
+
+namespace zeroword::kernels {
+
+// Schoolbook multiplication and squaring with operand caching, and one level of Karatsuba's method over it.
+Wide multiply_caching(Steps& steps, Terms terms);
+Wide multiply_karatsuba_caching(Steps& steps, Terms terms);
+
+// Algorithm 3 of Seo, Liu, Longa and Hu, "SIDH on ARM": three quotient limbs at a time, column by column.
+Wide reduce_hybrid_scanning(Steps& steps, const Layout& layout, Wide t);
+// The same with rows in the inner loop. They need one carry and not one for each quotient limb, so more fit.
+Wide reduce_caching(Steps& steps, const Layout& layout, Wide t);
+
+// A counted loop, each round of which multiplies and reduces one strip. The operands are below R.
+Wide sum_caching_in_loop(Steps& steps, const Layout& layout, Terms terms);
+// The limbs of a round.
+inline constexpr int kLimbsOfStrip = 5;
+
+}  // namespace zeroword::kernels
