@@ -131,6 +131,9 @@ int calculate_lines(const Arguments& arguments) {
     if (!stream.Write(setup) || !stream.Read(&response)) return;
     const std::size_t number_bytes = response.ready().number_bytes();
     if (number_bytes == 0) throw Error("the server did not describe the field");
+    if (const v1::CalculationReady& ready = response.ready(); !ready.emulator().empty())
+      tell(printable(fmt::format("Target {} is emulated by {}: its speed here means nothing.", ready.target(),
+                                 ready.emulator())));
     calc::RowParser parser(
         Integer::from_text(response.ready().p()), calculation,
         arguments.has("reduce") ? calc::LargeOperands::kReduce : calc::LargeOperands::kRefuse);
@@ -165,7 +168,7 @@ Command calc_command() {
           .summary = "Compute in Fp or Fp2 with the generated kernels, one operation a line",
           .operands = {"OP PRIME", 2, 2},
           .options = {{"in", "FILE", "read the lines there, and not from standard input"},
-                      {"target", "TARGET", "auto, portable, x64, avx2, avx512, avx512ifma or cuda"},
+                      {"target", "TARGET", "auto, or one of those below"},
                       {"threads", "N", "CPU threads (auto: every core)"},
                       {"radix", "BITS", "the size of a limb, as for gen"},
                       {"algorithm", "LIST", "the algorithms, as for gen"},
@@ -177,6 +180,10 @@ Command calc_command() {
   sop                              a0 b0 a1 b1 ..., for a0*b0 + a1*b1 + ...
 With fp2- before OP, each element is two numbers: re im.
 The inverse of 0 is 0. sqrt prints the even root, or "none".
+
+Targets: portable x64 avx2 avx512 avx512ifma cuda armv7 armv7-neon aarch64 neon sve.
+An Arm target that the processor lacks runs under qemu-user; auto never takes one.
+ZEROWORD_SVE_BITS sets the length of the emulated SVE vectors (256).
 
 Examples:
   echo 3 5 | zeroword calc mul p751

@@ -50,7 +50,9 @@ Command doctor_command() {
   return {.name = "doctor",
           .summary = "Test each engine and target on this machine",
           .options = {{"no-store", "", "leave the database untested"}},
-          .notes = "The exit status is 1 where a check fails. What the machine lacks is skipped.",
+          .notes =
+              "The exit status is 1 where a check fails. What the machine lacks is skipped.\n"
+              "Arm targets are emulated where qemu-user and the cross compilers are installed.",
           .run = run_doctor};
 }
 

@@ -39,6 +39,7 @@ Ladder::Ladder(const field::Field& field, const field::Functions& functions)
 
 // A window starts and ends at a bit that is set in some lane. So with one exponent for all, it is odd.
 void Ladder::raise(std::uint64_t* element, std::span<const std::string_view> exponents) {
+  if (field_.is_in_guest()) return raise_in_one_call(element, exponents);
   any_ = exponents.front();
   bool is_shared = true;
   for (const std::string_view exponent : exponents.subspan(1)) {
@@ -70,6 +71,14 @@ void Ladder::raise(std::uint64_t* element, std::span<const std::string_view> exp
     }
     left = low;
   }
+}
+
+// A message to a guest costs more than the product that it asks for.
+void Ladder::raise_in_one_call(std::uint64_t* element, std::span<const std::string_view> exponents) const {
+  std::vector<std::uint8_t> joined;
+  for (const std::string_view exponent : exponents)
+    joined.insert(joined.end(), exponent.begin(), exponent.end());
+  functions_.pow(element, element, joined.data(), exponents.front().size());
 }
 
 void Ladder::fill_table(const std::uint64_t* base, int width, bool only_odd) {

@@ -21,6 +21,7 @@ class Ladder {
 
  private:
   std::uint64_t* entry(unsigned power) const { return table_[static_cast<int>(power) * functions_.degree]; }
+  void raise_in_one_call(std::uint64_t* element, std::span<const std::string_view> exponents) const;
   void fill_table(const std::uint64_t* base, int width, bool only_odd);
   // For each lane, the entry that these bits of its exponent name.
   const std::uint64_t* gather(std::span<const std::string_view> exponents, int low, int count);

@@ -3,43 +3,42 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <sstream>
-#include <type_traits>
 #include <utility>
 
 #include "host/field/check.hpp"
 #include "host/field/sources.hpp"
+#include "host/kernels/guest/execution.hpp"
+#include "host/kernels/guest/guest.hpp"
 #include "host/kernels/kernel.hpp"
 #include "host/kernels/load/digest.hpp"
 
 namespace zeroword::field {
 namespace {
 
-std::string as_asm_statement(const std::string& assembler) {
-  std::string text = "__asm__(\".pushsection .text\\n\"\n";
-  std::istringstream lines(assembler);
-  for (std::string line; std::getline(lines, line);) {
-    text += '"';
-    for (const char c : line) text.append(c == '"' || c == '\\' ? "\\" : "").push_back(c);
-    text += "\\n\"\n";
-  }
-  return text + "\".att_syntax\\n.popsection\");\n";
-}
-
-// The cache compiles one text, with the flags for kernels. So the files are joined, the functions ask for the
-// level that the Makefile gives them, and calls between them are direct, as they are in a static library.
-std::string as_one_text(const Plan& plan, const Sources& sources, Purpose purpose) {
+// The cache compiles with the flags for kernels. So the C files are joined, the functions ask for the level
+// that the Makefile gives them, and calls between them are direct, as they are in a static library.
+std::vector<kernels::Source> sources_to_load(const Plan& plan, Purpose purpose) {
+  const Sources sources = library_sources(plan);
   const auto without_header = [&](std::string text) {
     const std::string include = fmt::format("#include \"{}\"", sources.header.name);
     return text.erase(text.find(include), include.size());
   };
   const bool is_c = plan.target->language == kernels::Language::kC;
-  return "#include <stddef.h>\n#include <stdint.h>\n#pragma GCC visibility push(protected)\n" +
-         sources.header.text + "#pragma GCC visibility pop\n" +
-         (is_c ? without_header(sources.kernels.text) : as_asm_statement(sources.kernels.text)) +
-         fmt::format("#pragma GCC optimize(\"O{}\")\n", purpose == Purpose::kUse ? 2 : 0) +
-         without_header(sources.functions.text);
+  std::vector<kernels::Source> texts{
+      {"#include <stddef.h>\n#include <stdint.h>\n#pragma GCC visibility push(protected)\n" +
+       sources.header.text + "#pragma GCC visibility pop\n" +
+       (is_c ? without_header(sources.kernels.text) : "") +
+       fmt::format("#pragma GCC optimize(\"O{}\")\n", purpose == Purpose::kUse ? 2 : 0) +
+       without_header(sources.functions.text)}};
+  if (!is_c) texts.push_back({sources.kernels.text, kernels::Language::kAssembler});
+  return texts;
 }
+
+// The limbs or bytes of one buffer, which may grow with the function's last argument.
+struct Extent {
+  std::size_t fixed = 0;
+  std::size_t for_each_of_last = 0;
+};
 
 }  // namespace
 
@@ -49,60 +48,84 @@ Elements::Elements(std::size_t element_size, int count) : words_(element_size / 
   first_ = storage_.data() + -(reinterpret_cast<std::uintptr_t>(storage_.data()) / 8) % kLineWords;
 }
 
-Field::Field(Plan plan, const kernels::KernelCache& cache, Purpose purpose)
-    : plan_(std::move(plan)),
-      library_(compile(cache, purpose)),
-      fp_(find_functions(1)),
-      fp2_(find_functions(2)) {
+Field::Field(Plan plan, const kernels::KernelCache& cache, Purpose purpose) : plan_(std::move(plan)) {
+  load(cache, purpose);
+  fp_ = find_functions(1);
+  fp2_ = find_functions(2);
   // Roots are checked on a non-square and a square.
   check_field(*this, 2, 1);
 }
 
-kernels::Library Field::compile(const kernels::KernelCache& cache, Purpose purpose) {
-  kernels::require_runnable(*plan_.target);
-  const std::string text = as_one_text(plan_, library_sources(plan_), purpose);
-  code_hash_ = kernels::digest(text);
-  return cache.load(text, kernels::Language::kC);
-}
-
-void* Field::function(const std::string& name) const {
-  return library_.symbol(name.starts_with("fp") ? plan_.name + name.substr(2) : name);
-}
-
-Functions Field::find_functions(int degree) const {
-  Functions api{degree};
-  const auto find = [&](auto& pointer, const char* name) {
-    pointer = reinterpret_cast<std::remove_reference_t<decltype(pointer)>>(
-        function(std::string(degree == 1 ? "fp_" : "fp2_") + name));
-  };
-  find(api.from_bytes, "from_bytes");
-  find(api.to_bytes, "to_bytes");
-  if (degree == 1) {
-    find(api.unpack, "unpack");
-    find(api.pack, "pack");
+void Field::load(const kernels::KernelCache& cache, Purpose purpose) {
+  const kernels::Target& target = *plan_.target;
+  kernels::require_executable(target);
+  std::vector<kernels::Source> sources = sources_to_load(plan_, purpose);
+  std::string joined;
+  for (const kernels::Source& source : sources) joined += source.text;
+  code_hash_ = kernels::digest(joined);
+  if (kernels::runs_in_guest(target)) {
+    guest_ = std::make_shared<const kernels::Guest>(cache, target, std::move(sources));
+  } else {
+    library_ = std::make_unique<const kernels::Library>(cache.for_target(target).file(sources));
   }
-  find(api.set_zero, "set_zero");
-  find(api.set_one, "set_one");
-  find(api.set_small, "set_small");
-  find(api.add, "add");
-  find(api.sub, "sub");
-  find(api.mul, "mul");
-  find(api.sop, "sop");
-  find(api.neg, "neg");
-  find(api.half, "half");
-  find(api.sqr, "sqr");
-  find(api.inv, "inv");
-  find(api.canonical, "canonical");
-  find(api.reduce, "reduce");
-  find(api.mul_small, "mul_small");
-  find(api.pow, "pow");
-  find(api.sqrt, "sqrt");
-  find(api.legendre, "legendre");
-  find(api.is_square, "is_square");
-  find(api.is_zero, "is_zero");
-  find(api.is_equal, "is_equal");
-  find(api.select, "select");
-  find(api.cswap, "cswap");
+}
+
+std::string Field::symbol_of(const std::string& name) const {
+  return name.starts_with("fp") ? plan_.name + name.substr(2) : name;
+}
+
+std::uint64_t Field::call(const std::string& name, std::span<const kernels::Argument> arguments) const {
+  const std::string symbol = symbol_of(name);
+  if (guest_) return guest_->call(symbol, arguments);
+  return kernels::call_in_process(library_->symbol(symbol), symbol, arguments, plan_.target->word_bits);
+}
+
+Functions Field::find_functions(int degree) {
+  const auto find = [&](auto& entry, const char* operation, std::vector<Extent> buffers) {
+    std::string name = std::string(degree == 1 ? "fp_" : "fp2_") + operation;
+    if (!guest_ && plan_.target->word_bits == 64) {
+      entry.direct = reinterpret_cast<decltype(entry.direct)>(library_->symbol(symbol_of(name)));
+      return;
+    }
+    entry.relay = &relays_.emplace_back(
+        [this, name = std::move(name), buffers = std::move(buffers)](std::span<kernels::Argument> arguments) {
+          for (std::size_t i = 0; i < buffers.size(); ++i)
+            arguments[i].count = buffers[i].fixed + buffers[i].for_each_of_last * arguments.back().value;
+          return call(name, arguments);
+        });
+  };
+  const std::size_t lane_count = lanes();
+  const Extent one{degree * element_size() / sizeof(std::uint64_t)}, two{2 * one.fixed};
+  const Extent packed{degree * bytes() * lane_count}, strided{bytes(), lane_count - 1};
+  Functions api{degree};
+  find(api.from_bytes, "from_bytes", {one, packed});
+  find(api.to_bytes, "to_bytes", {packed, one});
+  if (degree == 1) {
+    find(api.unpack, "unpack", {one, strided});
+    find(api.pack, "pack", {strided, one});
+  }
+  find(api.set_zero, "set_zero", {one});
+  find(api.set_one, "set_one", {one});
+  find(api.set_small, "set_small", {one});
+  find(api.add, "add", {one, one, one});
+  find(api.sub, "sub", {one, one, one});
+  find(api.mul, "mul", {one, one, one});
+  find(api.sop, "sop", {one, two, two});
+  find(api.neg, "neg", {one, one});
+  find(api.half, "half", {one, one});
+  find(api.sqr, "sqr", {one, one});
+  find(api.inv, "inv", {one, one});
+  find(api.canonical, "canonical", {one, one});
+  find(api.reduce, "reduce", {one, two});
+  find(api.mul_small, "mul_small", {one, one});
+  find(api.pow, "pow", {one, one, {0, lane_count}});
+  find(api.sqrt, "sqrt", {one, one});
+  find(api.legendre, "legendre", {{sizeof(std::int32_t) * lane_count}, one});
+  find(api.is_square, "is_square", {one});
+  find(api.is_zero, "is_zero", {one});
+  find(api.is_equal, "is_equal", {one, one});
+  find(api.select, "select", {one, one, one});
+  find(api.cswap, "cswap", {one, one});
   return api;
 }
 

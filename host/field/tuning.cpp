@@ -21,6 +21,7 @@ using Kernels = std::vector<kernels::Kernel>;
 // Generating and compiling take far longer than timing, so they run side by side.
 std::future<Kernels> start_loading(const Candidates& open, std::string_view operation,
                                    const kernels::KernelCache& cache) {
+  kernels::require_runnable(*open.likeliest.target);
   return std::async(std::launch::async, [&open, operation, &cache] {
     return kernels::load_kernels(cache, open.likeliest.layout, kernels::find_operation(operation),
                                  open.recipes.at(operation), *open.likeliest.target);

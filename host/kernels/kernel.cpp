@@ -71,17 +71,22 @@ void require_executable(const Target& target) {
 
 std::vector<Kernel> load_kernels(const KernelCache& cache, const Layout& layout, const Operation& operation,
                                  std::span<const Recipe* const> recipes, const Target& target) {
+  std::vector<KernelChoice> choices;
+  for (const Recipe* recipe : recipes) choices.push_back({&operation, recipe});
+  return load_kernels(cache, layout, choices, target);
+}
+
+std::vector<Kernel> load_kernels(const KernelCache& cache, const Layout& layout,
+                                 std::span<const KernelChoice> choices, const Target& target) {
   require_executable(target);
-  Program program;
-  for (const Recipe* recipe : recipes)
-    program.functions.push_back(generate(layout, operation, *recipe, target));
   std::vector<Kernel> kernels;
   std::string source;
-  for (Function& function : program.functions) {
+  for (const auto [operation, recipe] : choices) {
+    Function function = generate(layout, *operation, *recipe, target);
     const std::string text = target.emit(function);
     const Counts counts = count(function);
     function.instructions = std::vector<Instruction>();
-    kernels.push_back({recipes[kernels.size()], std::move(function), counts, digest(text)});
+    kernels.push_back({recipe, std::move(function), counts, digest(text)});
     source += text;
   }
   std::shared_ptr<const Guest> guest;
@@ -91,13 +96,14 @@ std::vector<Kernel> load_kernels(const KernelCache& cache, const Layout& layout,
   } else {
     library = std::make_shared<const Library>(cache.for_target(target).load(source, target.language));
   }
-  for (Kernel& kernel : kernels) {
+  for (std::size_t i = 0; i < kernels.size(); ++i) {
+    Kernel& kernel = kernels[i];
     kernel.guest = guest;
     kernel.library = library;
     if (kernel.library) kernel.entry = kernel.library->symbol(kernel.declaration.name);
     kernel.lanes = target.lanes;
     kernel.word_bits = target.word_bits;
-    check_kernel(layout, operation, kernel.declaration, target.lanes,
+    check_kernel(layout, *choices[i].operation, kernel.declaration, target.lanes,
                  [&](std::span<std::uint64_t* const> arguments) { kernel.run(arguments); });
   }
   return kernels;

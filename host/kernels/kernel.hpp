@@ -43,6 +43,14 @@ void require_executable(const Target& target);
 std::vector<Kernel> load_kernels(const KernelCache& cache, const Layout& layout, const Operation& operation,
                                  std::span<const Recipe* const> recipes, const Target& target);
 
+// The same for several operations.
+struct KernelChoice {
+  const Operation* operation = nullptr;
+  const Recipe* recipe = nullptr;
+};
+std::vector<Kernel> load_kernels(const KernelCache& cache, const Layout& layout,
+                                 std::span<const KernelChoice> choices, const Target& target);
+
 // The operation's recipes that fit the layout and the target.
 std::vector<const Recipe*> fitting_recipes(const Layout& layout, const Operation& operation,
                                            const Target& target);

@@ -21,11 +21,13 @@ TargetCheck check_target(const kernels::Target& target) {
     // NIST's P-256: p + 1 has zero words, and in radix 2^32 and 2^64 there is no spare bit.
     const Integer p = power_of_two(256) - power_of_two(224) + power_of_two(192) + power_of_two(96) - 1;
     const kernels::Layout layout(p, target.radix);
-    const kernels::KernelCache cache;
+    std::vector<kernels::KernelChoice> choices;
     for (const kernels::Operation& operation : kernels::operations()) {
-      StopScope::check();
-      kernels::load_kernels(cache, layout, operation, kernels::shortlist(layout, operation, target), target);
+      for (const kernels::Recipe* recipe : kernels::shortlist(layout, operation, target))
+        choices.push_back({&operation, recipe});
     }
+    StopScope::check();
+    kernels::load_kernels(kernels::KernelCache(), layout, choices, target);
     const std::string emulator = kernels::emulator_of(target);
     return {name, TargetCheck::Outcome::kPassed, emulator.empty() ? "" : "emulated by " + emulator};
   } catch (const std::exception& error) {

@@ -7,6 +7,7 @@
 #include "host/calc/calculator.hpp"
 #include "host/calc/pipeline.hpp"
 #include "host/calc/recent.hpp"
+#include "host/kernels/guest/execution.hpp"
 #include "host/primality/verify.hpp"
 #include "server/rpc/call.hpp"
 #include "server/rpc/wire.hpp"
@@ -130,6 +131,8 @@ class ArithmeticService final : public v1::Arithmetic::Service {
       backends.processor = &calculator.emplace(*field, calculation);
       backends.threads = static_cast<int>(
           std::min<std::uint32_t>(setup.threads() == 0 ? UINT32_MAX : setup.threads(), workers_.size()));
+      if (field->is_in_guest()) backends.threads = 1;  // it answers one call at a time
+      ready.set_emulator(kernels::emulator_of(*field->plan().target));
       ready.set_target(std::string(field->plan().target->name));
       ready.set_lanes(field->lanes());
       ready.set_threads(backends.threads);

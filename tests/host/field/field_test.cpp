@@ -1,6 +1,8 @@
 // Whole libraries, through the loader, against FLINT.
 #include "host/field/field.hpp"
 
+#include <array>
+
 #include "host/field/check.hpp"
 #include "host/field/reference.hpp"
 #include "tests/host/kernels/support.hpp"
@@ -120,7 +122,9 @@ TEST(Field, InvertsAndRootsEveryElementOfASmallField) {
     ASSERT_EQ(field.get(memory[1]).front().pow(2) % 40961, value);
   }
   EXPECT_EQ(squares, 40960 / 2);
-  EXPECT_EQ(field.function("fp2_mul"), reinterpret_cast<void*>(field.fp2().mul));
+  field.call("fp_set_small", std::array{kernels::Argument::of(memory[0], field.element_size() / 8),
+                                        kernels::Argument::of(7U)});
+  EXPECT_EQ(field.get(memory[0]).front(), 7);
 }
 
 // Division steps work in digits of 62 bits, whose highest must hold a sign too.

@@ -3,6 +3,7 @@
 #include <fstream>
 #include <future>
 
+#include "host/kernels/guest/execution.hpp"
 #include "host/kernels/load/digest.hpp"
 #include "host/kernels/self_test.hpp"
 #include "tests/host/kernels/support.hpp"
@@ -105,7 +106,10 @@ TEST(SelfTest, PassesWhatRunsAndSkipsTheRest) {
   const std::vector<TargetCheck> checks = check_targets();
   ASSERT_EQ(checks.size(), targets().size());
   for (const TargetCheck& check : checks) {
-    const bool runs = missing_features(find_target(check.target)).empty();
+    const Target& target = find_target(check.target);
+    const bool runs = !why_not_executable(target);
+    EXPECT_EQ(check.detail.starts_with("emulated by qemu-"),
+              runs && execution_of(target) == Execution::kEmulated);
     EXPECT_EQ(check.outcome, runs ? TargetCheck::Outcome::kPassed : TargetCheck::Outcome::kSkipped)
         << check.detail;
   }

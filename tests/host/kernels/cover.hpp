@@ -7,14 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "host/kernels/generate.hpp"
+#include "host/kernels/kernel.hpp"
 
 namespace zeroword::kernels {
-
-struct KernelChoice {
-  const Operation* operation = nullptr;
-  const Recipe* recipe = nullptr;
-};
 
 struct SweepCase {
   Layout layout;

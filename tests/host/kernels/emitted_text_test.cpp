@@ -49,7 +49,7 @@ INSTANTIATE_TEST_SUITE_P(Targets, VectorText, testing::Values("avx2", "avx512", 
 TEST(EmittedText, HasTheMultiplicationsThatWereCounted) {
   const std::set<std::string> multipliers = {"mulx", "imul", "vpmuludq", "vpmadd52luq", "vpmadd52huq"};
   for (const Target& target : targets()) {
-    if (target.language != Language::kAssembler) continue;
+    if (target.architecture != Architecture::kX86) continue;
     const Layout layout(paper_prime(), target.radix);
     for (const Recipe* recipe : fitting_recipes(layout, reduce(), target)) {
       const Function function = generate(layout, reduce(), *recipe, target);

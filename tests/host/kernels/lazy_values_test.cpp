@@ -92,7 +92,7 @@ class LazyValues : public testing::TestWithParam<std::string> {
       if (cache != nullptr) source += target_.emit(links.back().function);
     }
     std::optional<Library> library;
-    if (cache != nullptr) library = cache->load(source, target_.language);
+    if (cache != nullptr) library = cache->for_target(target_).load(source, target_.language);
     for (std::size_t i = 0; i < lazy_.size(); ++i) {
       lazy_.at(i) = layout.element_limit() - 1 - i;
       plain_.at(i) = lazy_.at(i) % layout.p();
@@ -100,7 +100,7 @@ class LazyValues : public testing::TestWithParam<std::string> {
     for (int i = 0; i < steps; ++i) {
       const ChainLink& link = links[random_() % links.size()];
       const Runner interpreted = [&](auto arguments) { interpret(link.function, 1, arguments); };
-      step(layout, link, library ? native_runner(*library, link.function) : interpreted,
+      step(layout, link, library ? native_runner(*library, link.function, target_) : interpreted,
            library ? target_.lanes : 1);
     }
   }
@@ -131,9 +131,10 @@ TEST_P(LazyValues, InSumsOfUpToSixProducts) {
       }
     }
     if (!runs) continue;
-    const Library library = cache.load(source, target_.language);
+    const Library library = cache.for_target(target_).load(source, target_.language);
     for (const auto& [layout, function] : kernels) {
-      EXPECT_NO_THROW(check_kernel(*layout, sum, function, target_.lanes, native_runner(library, function)));
+      EXPECT_NO_THROW(
+          check_kernel(*layout, sum, function, target_.lanes, native_runner(library, function, target_)));
     }
   }
 }
@@ -154,8 +155,7 @@ TEST_P(LazyValues, InLongNativeChains) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Targets, LazyValues, testing::ValuesIn(target_names()),
-                         [](const auto& info) { return info.param; });
+INSTANTIATE_TEST_SUITE_P(Targets, LazyValues, testing::ValuesIn(target_names()), name_of_target_test);
 
 }  // namespace
 }  // namespace zeroword::kernels

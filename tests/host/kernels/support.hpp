@@ -3,6 +3,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <filesystem>
 #include <random>
@@ -80,10 +81,19 @@ inline std::vector<std::string> target_names() {
   return names;
 }
 
+// GoogleTest takes no hyphen in a name.
+inline std::string name_of_target_test(const testing::TestParamInfo<std::string>& info) {
+  std::string name = info.param;
+  std::ranges::replace(name, '-', '_');
+  return name;
+}
+
 // Calls the function of that name in a compiled text.
-inline Runner native_runner(const Library& library, const Function& function) {
-  Kernel kernel;
-  kernel.entry = library.symbol(function.name);
+inline Runner native_runner(const Library& library, const Function& function, const Target& target) {
+  const Kernel kernel{.declaration = {.name = function.name, .parameters = function.parameters},
+                      .entry = library.symbol(function.name),
+                      .lanes = target.lanes,
+                      .word_bits = target.word_bits};
   return [kernel](std::span<std::uint64_t* const> arguments) { kernel.run(arguments); };
 }
 

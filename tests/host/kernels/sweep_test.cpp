@@ -40,7 +40,8 @@ class Sweep : public testing::TestWithParam<std::string> {
     const Library library = cache.load(source, target_.language);
     for (std::size_t i = 0; i < functions.size(); ++i) {
       const std::string name = entry.name(entry.kernels[i]);
-      const Runner run = guarded(native_runner(library, functions[i]), functions[i], target_.lanes, name);
+      const Runner run =
+          guarded(native_runner(library, functions[i], target_), functions[i], target_.lanes, name);
       expect_right(name, [&] {
         check_kernel(entry.layout, *entry.kernels[i].operation, functions[i], target_.lanes, run,
                      {64, test::seed()});
@@ -67,15 +68,14 @@ TEST_P(Sweep, Native) {
   const CoverBudget budget = target_.language == Language::kC ? CoverBudget{rotation_ + 1, 100, 2, 8, 9}
                                                               : CoverBudget{rotation_ + 1, 600, 8, 40};
   const ScratchDirectory scratch;
-  const KernelCache cache = scratch.cache();
+  const KernelCache cache = scratch.cache().for_target(target_);
   for (const SweepCase& entry : cover(target_, budget)) {
     expect_right(entry.name(entry.kernels.back()) + ", or another", [&] { run_natively(cache, entry); });
     if (entry.kernels.size() > 32) cache.trim(0);
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Targets, Sweep, testing::ValuesIn(target_names()),
-                         [](const auto& info) { return info.param; });
+INSTANTIATE_TEST_SUITE_P(Targets, Sweep, testing::ValuesIn(target_names()), name_of_target_test);
 
 using VectorSweep = Sweep;
 
