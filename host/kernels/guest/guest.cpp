@@ -76,6 +76,9 @@ Guest::Guest(const KernelCache& cache, const Target& target, std::vector<Source>
              GuestOptions options)
     : target_(target), cache_(cache.for_target(target)), sources_(std::move(sources)), options_(options) {
   if (!is_arm(target)) throw Error(fmt::format("target {} has no guest", target.name));
+  // Without it, the linker marks a library of assembler alone as soft-float, and the loader passes it over.
+  if (target.architecture == Architecture::kArmv7 && sources_.at(0).language == Language::kAssembler)
+    sources_.front().text += "\n.eabi_attribute Tag_ABI_VFP_args, 1\n";
   child_ = start();
 }
 

@@ -4,8 +4,8 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <cstring>
-#include <thread>
+#include <map>
+#include <utility>
 
 #include "host/base/stop_scope.hpp"
 #include "host/kernels/guest/execution.hpp"
@@ -42,11 +42,7 @@ const KernelCache& guest_test_cache() {
   return cache;
 }
 
-const Target kPlainArmv7{
-    .name = "small", .features = "armv7", .architecture = Architecture::kArmv7, .word_bits = 32};
-const Target kPlainAarch64{.name = "large", .features = "aarch64", .architecture = Architecture::kAarch64};
-
-class Guests : public testing::TestWithParam<const Target*> {
+class Guests : public testing::TestWithParam<std::string> {
  protected:
   void SetUp() override {
     if (const auto reason = why_not_executable(target_)) GTEST_SKIP() << *reason;
@@ -56,7 +52,11 @@ class Guests : public testing::TestWithParam<const Target*> {
     return {guest_test_cache(), target_, {{std::string(kGuestFunctions)}}, options};
   }
 
-  const Target& target_ = *GetParam();
+  const bool is_armv7_ = GetParam() == "armv7";
+  const Target target_{.name = GetParam(),
+                       .features = GetParam(),
+                       .architecture = is_armv7_ ? Architecture::kArmv7 : Architecture::kAarch64,
+                       .word_bits = is_armv7_ ? 32 : 64};
 };
 
 TEST_P(Guests, PassValuesBytesAndOverlappingLimbs) {
@@ -82,19 +82,18 @@ TEST_P(Guests, PassValuesBytesAndOverlappingLimbs) {
 }
 
 TEST_P(Guests, NameEachRegisterThatIsNotKept) {
-  const bool is_armv7 = target_.architecture == Architecture::kArmv7;
   std::map<std::string, std::string> clobbers{{"sp", "sub sp, sp, #16"}};
-  for (int i = is_armv7 ? 4 : 19; i <= (is_armv7 ? 11 : 29); ++i) {
-    const std::string name = fmt::format("{}{}", is_armv7 ? 'r' : 'x', i);
-    clobbers[name] = fmt::format("eor {0}, {0}, #{1}", name, is_armv7 ? "1" : "0x8000000000000000");
+  for (int i = is_armv7_ ? 4 : 19; i <= (is_armv7_ ? 11 : 29); ++i) {
+    const std::string name = fmt::format("{}{}", is_armv7_ ? 'r' : 'x', i);
+    clobbers[name] = fmt::format("eor {0}, {0}, #{1}", name, is_armv7_ ? "1" : "0x8000000000000000");
   }
   for (int i = 8; i <= 15; ++i) {
     clobbers[fmt::format("d{}", i)] =
-        is_armv7 ? fmt::format("vmov s{}, r0", 2 * i + i % 2) : fmt::format("fmov d{}, x0", i);
+        is_armv7_ ? fmt::format("vmov s{}, r0", 2 * i + i % 2) : fmt::format("fmov d{}, x0", i);
   }
   // The upper half of v8 is the callee's to change.
   std::string text = assembler_function(
-      target_, "lawful", is_armv7 ? "mov r12, #0\nvmov s15, r0" : "mov x17, #0\nmov v8.d[1], x0");
+      target_, "lawful", is_armv7_ ? "mov r12, #0\nvmov s15, r0" : "mov x17, #0\nmov v8.d[1], x0");
   for (const auto& [name, body] : clobbers) text += assembler_function(target_, "clobber_" + name, body);
   const Guest guest(guest_test_cache(), target_, {{text, Language::kAssembler}});
   for (const auto& clobber : clobbers) {
@@ -138,8 +137,7 @@ TEST_P(Guests, AreNotAwaitedForEver) {
   EXPECT_THROW(guest.call("spin", {}), Interrupted);
 }
 
-INSTANTIATE_TEST_SUITE_P(Arm, Guests, testing::Values(&kPlainArmv7, &kPlainAarch64),
-                         [](const auto& info) { return std::string(info.param->features); });
+INSTANTIATE_TEST_SUITE_P(Arm, Guests, testing::Values("armv7", "aarch64"), name_of_target_test);
 
 TEST(Guest, HasVectorsOfTheChosenLength) {
   const Target sve{.name = "sve", .features = "aarch64 sve", .architecture = Architecture::kAarch64};
