@@ -66,16 +66,21 @@ MeasuredPrime measured_prime(const v1::Prime& message) {
 }
 
 // In the order of the first operation's ranking.
-std::vector<MeasuredPrime> by_prime(const BenchResults& results,
+std::vector<MeasuredPrime> by_prime(std::span<const v1::RankedMeasurement> kernels,
+                                    std::span<const v1::RankedPrime> ranking, const std::string& core,
                                     std::map<std::string, MeasuredPrime> subjects) {
-  for (const v1::RankedMeasurement& kernel : results.kernels) {
+  for (const v1::RankedMeasurement& kernel : kernels) {
+    if (kernel.measurement().core() != core) continue;
     subjects[kernel.measurement().p()].rows.push_back(rpc::measurement_of(kernel.measurement()));
   }
   std::vector<MeasuredPrime> primes;
-  for (const v1::RankedPrime& ranked : results.ranking) {
+  std::string first_op;
+  for (const v1::RankedPrime& ranked : ranking) {
+    if (ranked.fastest().core() != core) continue;
+    if (first_op.empty()) first_op = ranked.fastest().op();
     auto subject = subjects.extract(ranked.fastest().p());
     if (!subject) continue;
-    const bool is_ranked = ranked.fastest().op() == results.ranking.front().fastest().op();
+    const bool is_ranked = ranked.fastest().op() == first_op;
     subject.mapped().rank = is_ranked ? rank_mark(ranked) : "-";
     primes.push_back(std::move(subject.mapped()));
   }
@@ -91,7 +96,7 @@ std::optional<double> BenchDisplay::show(const v1::BenchProgress& done) {
   Status status{fraction};
   if (fraction > 0) status.seconds_left = watch_.seconds() * (1 / fraction - 1);
   status.details = {
-      fmt::format("{} of {} measured", grouped(done.primes_done()), counted(done.primes_total(), "prime"))};
+      fmt::format("{} of {} done", grouped(done.primes_done()), counted(done.primes_total(), "prime"))};
   bar_.show(status);
   return status.seconds_left;
 }
@@ -111,8 +116,12 @@ BenchResults receive_benchmark(Client& client, const v1::RunBenchmarkRequest& re
     client.stream(&TimedBench::run, timed, [&](const v1::BenchEvent& event) {
       if (event.has_progress() || event.has_note() || event.has_machine()) on_news(event);
       if (event.has_note() && !has_begun) results.omissions.push_back(event.note());
-      if (event.has_measurement()) results.kernels.push_back(event.measurement());
-      if (event.has_prime()) results.ranking.push_back(event.prime());
+      if (event.has_measurement())
+        (event.measurement().measurement().estimated() ? results.estimates : results.kernels)
+            .push_back(event.measurement());
+      if (event.has_prime())
+        (event.prime().fastest().estimated() ? results.estimated_ranking : results.ranking)
+            .push_back(event.prime());
       if (event.has_subject()) subjects[event.subject().p()] = measured_prime(event.subject());
       if (event.has_machine()) {
         const v1::BenchMachine& machine = event.machine();
@@ -129,7 +138,14 @@ BenchResults receive_benchmark(Client& client, const v1::RunBenchmarkRequest& re
                             request.no_store() ? "" : "; the measurements so far are stored"));
   }
   results.report.date = utc_now();
-  results.report.primes = by_prime(results, std::move(subjects));
+  results.report.primes = by_prime(results.kernels, results.ranking, "", subjects);
+  std::vector<CoreReport>& cores = results.report.cores;
+  for (const v1::RankedMeasurement& kernel : results.estimates) {
+    const v1::Measurement& row = kernel.measurement();
+    if (!cores.empty() && cores.back().name == row.core()) continue;
+    cores.push_back({row.core(), row.tools(),
+                     by_prime(results.estimates, results.estimated_ranking, row.core(), subjects)});
+  }
   return results;
 }
 

@@ -14,6 +14,8 @@ namespace zeroword::cli {
 struct BenchResults {
   std::vector<v1::RankedMeasurement> kernels;
   std::vector<v1::RankedPrime> ranking;
+  std::vector<v1::RankedMeasurement> estimates;  // those two again, by core and operation
+  std::vector<v1::RankedPrime> estimated_ranking;
   Report report;                       // the same by prime
   std::vector<std::string> omissions;  // the server's notes on what it left out
 };

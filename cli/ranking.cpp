@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "cli/estimates.hpp"
 #include "cli/rows.hpp"
 
 namespace zeroword::cli {
@@ -85,30 +86,43 @@ void print_one_ranking(std::span<const v1::RankedPrime> primes, std::span<const 
 
 }  // namespace
 
-Row kernel_row(const v1::RankedMeasurement& kernel, Format format) {
-  Row row = measurement_row(kernel.measurement());
+Row kernel_row(const v1::RankedMeasurement& kernel, Format format, Figures figures) {
+  Row row = measurement_row(kernel.measurement(), figures != Figures::kTimes);
   row.push_back({"rank", is_for_people(format) ? Cell(rank_mark(kernel)) : Cell(kernel.rank())});
   row.push_back({"tied", kernel.tied()});
-  if (format == Format::kTable) {
+  if (format == Format::kTable && figures == Figures::kTimes) {
     return select(row,
                   {"rank", "target", "algorithm", "radix", "multiplications", "ns", "ns_low", "ns_high"});
   }
   if (format == Format::kLatex) {
-    return select(row, {"rank", "expression", "op", "target", "algorithm", "radix", "multiplications", "ns",
-                        "baseline_ns"});
+    std::vector<std::string> names{"rank",  "expression",     "op", "target", "algorithm",
+                                   "radix", "multiplications"};
+    if (figures != Figures::kEstimates) names.insert(names.end(), {"ns", "baseline_ns"});
+    if (figures != Figures::kTimes)
+      names.insert(names.end(), {"instructions", "cycles", "core", "estimated"});
+    return select(row, names);
   }
   return row;
 }
 
 void print_kernels(const BenchResults& results, Format format) {
-  if (format == Format::kTable) return print_kernels_by_prime(results);
-  Table table(format, kernel_row({}, format));
-  for (const v1::RankedMeasurement& kernel : results.kernels) table.add(kernel_row(kernel, format));
+  if (format == Format::kTable) {
+    print_kernels_by_prime(results);
+    return print_estimated_kernels(results);
+  }
+  const Figures figures = results.estimates.empty() ? Figures::kTimes
+                          : results.kernels.empty() ? Figures::kEstimates
+                                                    : Figures::kBoth;
+  Table table(format, kernel_row({}, format, figures));
+  for (const v1::RankedMeasurement& kernel : results.kernels) table.add(kernel_row(kernel, format, figures));
+  for (const v1::RankedMeasurement& kernel : results.estimates)
+    table.add(kernel_row(kernel, format, figures));
   table.finish();
 }
 
 void print_ranking(const BenchResults& results, Format format, Rankings rankings) {
-  if (results.ranking.empty()) return tell("There are no primes to measure.");
+  if (results.ranking.empty() && results.estimated_ranking.empty())
+    return tell("There are no primes to measure.");
   const Sink summary = [](std::string_view line) { tell(line.substr(0, line.size() - 1)); };
   const Sink sink = format == Format::kTable ? Sink(print) : summary;
   for (std::span<const v1::RankedPrime> rest = results.ranking; !rest.empty();) {
@@ -119,6 +133,7 @@ void print_ranking(const BenchResults& results, Format format, Rankings rankings
     print_one_ranking({rest.begin(), end}, {end, beside_end}, sink);
     rest = {beside_end, rest.end()};
   }
+  print_estimated_ranking(results, sink);
   tell("on: the target and radix of the fastest kernel;  =: a tie");
 }
 

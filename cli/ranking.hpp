@@ -6,9 +6,12 @@
 
 namespace zeroword::cli {
 
-Row kernel_row(const v1::RankedMeasurement& kernel, Format format);
+// What the rows of one document hold. They all have the same fields.
+enum class Figures { kTimes, kEstimates, kBoth };
+Row kernel_row(const v1::RankedMeasurement& kernel, Format format, Figures figures = Figures::kTimes);
 
-// Every measurement: one document, or in the format `table` a table for each prime and operation.
+// Every measurement and estimate: one document, or in the format `table` a table for each prime and
+// operation.
 void print_kernels(const BenchResults& results, Format format);
 
 enum class Rankings { kForEachOperation, kByTheFirstOperation };

@@ -38,6 +38,14 @@ Row prime_row(const v1::Prime& prime, Format format, const std::vector<std::stri
           {"scheme", Cell::optional(prime.scheme())},
           {"source", Cell::optional(prime.source())}};
   if (wanted("ns")) row.push_back({"ns", prime.has_ns() ? Cell(prime.ns(), 1) : Cell()});
+  const bool is_estimate = wanted("cycles") || wanted("instructions");
+  if (wanted("cycles")) row.push_back({"cycles", prime.has_cycles() ? Cell(prime.cycles(), 1) : Cell()});
+  if (wanted("instructions"))
+    row.push_back({"instructions", prime.has_instructions() ? Cell(prime.instructions(), 0) : Cell()});
+  if (is_estimate) {
+    row.push_back({"core", Cell::optional(prime.core())});
+    row.push_back({"estimated", prime.core().empty() ? Cell() : Cell(true)});
+  }
   if (!is_for_people(format)) return row;
 
   // As a comment, so that the cell still reads as the prime, and few names cost no column.
@@ -45,28 +53,36 @@ Row prime_row(const v1::Prime& prime, Format format, const std::vector<std::stri
     row.front().value = prime.expression() + "  # " + prime.name();
   }
   std::vector<std::string> names{"bits", "x", "zero_words"};
-  for (const char* name :
-       {"m_bits", "spare_bits", "smoothness", "cost", "proof", "ns", "sign", "word", "name", "scheme"}) {
+  for (const char* name : {"m_bits", "spare_bits", "smoothness", "cost", "proof", "ns", "cycles",
+                           "instructions", "sign", "word", "name", "scheme"}) {
     if (wanted(name)) names.emplace_back(name);
   }
+  if (is_estimate) names.insert(names.end(), {"core", "estimated"});
   names.emplace_back("expression");
   return select(row, names);
 }
 
-Row measurement_row(const v1::Measurement& measurement) {
-  return {{"expression", Cell::formula(measurement.expression())},
+Row measurement_row(const v1::Measurement& measurement, bool with_estimates) {
+  const bool is_estimate = measurement.estimated();
+  const auto time = [&](double ns) { return is_estimate ? Cell() : Cell(ns, 1); };
+  Row row{{"expression", Cell::formula(measurement.expression())},
           {"op", measurement.op()},
           {"target", measurement.target()},
           {"algorithm", measurement.algorithm()},
-          {"ns", {measurement.ns(), 1}},
-          {"ns_low", {measurement.ns_low(), 1}},
-          {"ns_high", {measurement.ns_high(), 1}},
-          {"baseline_ns", {measurement.baseline_ns(), 1}},
+          {"ns", time(measurement.ns())},
+          {"ns_low", time(measurement.ns_low())},
+          {"ns_high", time(measurement.ns_high())},
+          {"baseline_ns", time(measurement.baseline_ns())},
           {"radix", measurement.radix()},
           {"multiplications",
            measurement.algorithm() == kLibraryAlgorithm ? Cell() : Cell(measurement.multiplications())},
-          {"machine", measurement.machine()},
-          {"estimated", measurement.estimated()}};
+          {"machine", is_estimate ? Cell() : Cell(measurement.machine())},
+          {"estimated", is_estimate}};
+  if (!with_estimates) return row;
+  row.push_back({"core", Cell::optional(measurement.core())});
+  row.push_back({"cycles", is_estimate ? Cell(measurement.cycles(), 1) : Cell()});
+  row.push_back({"instructions", is_estimate ? Cell(measurement.instructions(), 0) : Cell()});
+  return row;
 }
 
 Row job_row(const v1::Job& job) {

@@ -11,7 +11,7 @@ file(CONFIGURE OUTPUT migrations.inc CONTENT "@embedded@" @ONLY)
 zeroword_library(db
   SOURCES backup.cpp client_program.cpp connection.cpp database.cpp job_arrays.cpp job_session.cpp
           migrations.cpp prime_import.cpp prime_order.cpp prime_rows.cpp prime_select.cpp private_server.cpp
-          records.cpp requests.cpp result_writer.cpp server_program.cpp store_jobs.cpp store_measurements.cpp
-          store_primes.cpp url.cpp
+          records.cpp requests.cpp result_writer.cpp server_program.cpp store_estimates.cpp store_jobs.cpp
+          store_measurements.cpp store_primes.cpp url.cpp
   DEPENDS zeroword_base zeroword_number PostgreSQL::PostgreSQL)
 target_include_directories(zeroword_db PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

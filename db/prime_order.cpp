@@ -29,6 +29,8 @@ constexpr auto sort_fields = std::to_array<SortField>({
     {"source", R"(left(source, 600) COLLATE "C")", "source", true},
     {"word", "{2}"},
     {"ns", "ns", "fastest.p"},
+    {"cycles", "cycles", "fastest.p"},
+    {"instructions", "instructions", "fastest.p"},
 });
 
 }  // namespace

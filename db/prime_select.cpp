@@ -128,11 +128,16 @@ void PrimeSelect::filter(const PrimeQuery& query) {
   at_least(spare_bits_, query.spare_bits);
 }
 
-void PrimeSelect::join_measurements(const PrimeQuery& query) {
-  std::string wanted = "NOT estimated AND op = " + bind(query.op.empty() ? "reduce" : query.op, "text");
+std::string PrimeSelect::kernel_condition(const PrimeQuery& query) {
+  std::string wanted = "op = " + bind(query.op.empty() ? "reduce" : query.op, "text");
   if (!query.target.empty() && query.target != "auto")
     wanted += " AND target = " + bind(query.target, "text");
   if (query.radix) wanted += " AND radix = " + bind(*query.radix, "integer");
+  return wanted;
+}
+
+void PrimeSelect::join_measurements(const PrimeQuery& query) {
+  std::string wanted = kernel_condition(query);
   if (query.machine.empty()) {
     wanted += fmt::format(R"( AND name = (
       SELECT name FROM measurements JOIN machines ON machines.id = machine_id WHERE {}
@@ -150,13 +155,31 @@ void PrimeSelect::join_measurements(const PrimeQuery& query) {
         ORDER BY p, name, target, algorithm, radix, measurements.id DESC) AS latest
       GROUP BY p) AS fastest ON fastest.p = primes.p)",
                        wanted);
-  ns_ = "ns";
+  figures_ = "ns, NULL, NULL, NULL";
+}
+
+void PrimeSelect::join_estimates(const PrimeQuery& query) {
+  const std::string wanted = kernel_condition(query);
+  const std::string core =
+      query.core.empty()
+          ? fmt::format("(SELECT core FROM estimates WHERE {} ORDER BY core = {} DESC, id DESC LIMIT 1)",
+                        wanted, bind(query.usual_core, "text"))
+          : bind(query.core, "text");
+  from_ += fmt::format(R"(
+    LEFT JOIN (
+      SELECT p, core, min({0}) AS {0} FROM (
+        SELECT DISTINCT ON (p, target, algorithm, radix) p, core, {0} FROM estimates WHERE {1} AND core = {2}
+        ORDER BY p, target, algorithm, radix, id DESC) AS latest
+      GROUP BY p, core) AS fastest ON fastest.p = primes.p)",
+                       field_->name, wanted, core);
+  figures_ = field_->name == "cycles" ? "NULL, cycles, NULL, core" : "NULL, NULL, instructions, core";
 }
 
 void PrimeSelect::choose_order(const PrimeQuery& query) {
   only_named_ = query.named;
   descending_ = query.sort.starts_with('-');
   if (field_->name == "ns") join_measurements(query);
+  if (field_->name == "cycles" || field_->name == "instructions") join_estimates(query);
   sort_key_ = fmt::format(fmt::runtime(field_->key), zero_word_count_, spare_bits_, word_);
   // ORDER BY would take a bare number for that of a column.
   if (field_->name == "word" && word_ != "primes.word") sort_key_.clear();
@@ -211,7 +234,8 @@ std::string PrimeSelect::part(bool lacks_field, bool continued, const std::strin
       "x, sign, "
       "bits, {}, "
       "{}, smoothness, cost, proof, primes.name, scheme, source, {} FROM {} WHERE {} ORDER BY {} {})",
-      keyed ? sort_key_ : "''", word_, word_, spare_bits_, ns_, from_, where, fmt::join(keys, ", "), limit);
+      keyed ? sort_key_ : "''", word_, word_, spare_bits_, figures_, from_, where, fmt::join(keys, ", "),
+      limit);
 }
 
 // Also sets the planner up for that statement, until the end of the transaction.
@@ -264,6 +288,9 @@ PrimeRecord read_prime(RowReader row, PrimePosition& position) {
   prime.scheme = row.text();
   prime.source = row.text();
   if (!row.skip_null()) prime.ns = row.real();
+  if (!row.skip_null()) prime.cycles = row.real();
+  if (!row.skip_null()) prime.instructions = row.real();
+  prime.core = row.text();
   return prime;
 }
 

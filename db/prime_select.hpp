@@ -40,7 +40,9 @@ class PrimeSelect {
   std::string bind(Parameter value, const char* type);
   void choose_word(std::optional<int> word, bool needs_range);
   void filter(const PrimeQuery& query);
+  std::string kernel_condition(const PrimeQuery& query);
   void join_measurements(const PrimeQuery& query);
+  void join_estimates(const PrimeQuery& query);
   void choose_order(const PrimeQuery& query);
   std::string part(bool lacks_field, bool continued, const std::string& limit);
   std::string ordered(std::optional<std::uint64_t> limit);
@@ -54,7 +56,7 @@ class PrimeSelect {
   int least_word_ = 8;
   std::string zero_word_count_;
   std::string spare_bits_;
-  std::string ns_ = "NULL";
+  std::string figures_ = "NULL, NULL, NULL, NULL";  // ns, cycles, instructions and core
   const SortField* field_;
   std::string sort_key_;  // empty where the order is that of p
   PrimePosition position_;

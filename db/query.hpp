@@ -26,6 +26,7 @@ struct PrimeQuery {
 
   // A field of a prime, or "ns"; descending after a "-". Ties go by p. `zero_words` sorts by their number.
   // `ns` is the fastest of the latest measurements, never an estimate; primes without one come last.
+  // "cycles" and "instructions" are likewise the least of the latest estimates, and take the next three too.
   std::string sort = "p";
   std::string op;            // for `ns`; by default "reduce"
   std::string target;        // for `ns`; empty or "auto" for any
@@ -34,6 +35,9 @@ struct PrimeQuery {
   // no such measurement, the one that took the last.
   std::string machine;
   std::string own_machine;
+  // The same for estimates: by default `usual_core`, or where that has none, the core of the last.
+  std::string core;
+  std::string usual_core;
 
   std::optional<std::uint64_t> limit;  // over all pages
   bool by_place = false;               // with `job`: in the order of its search's --limit, in place of `sort`

@@ -63,12 +63,17 @@ class Store {
   std::optional<PrimeDetails> find_prime(const Integer& p);
 
   // All or nothing. The rows' primes need not be in the catalogue; `machine` replaces their own field.
+  // Those that are `estimated` are kept apart, and belong to no machine.
   void add_measurements(const Machine& machine, std::span<const Measurement> rows);
-  // The latest row for each machine, operation, target, algorithm and radix, estimates apart; by
-  // operation, then fastest first.
+  // The latest row for each machine, operation, target, algorithm and radix; by operation, then fastest
+  // first.
   std::vector<Measurement> measurements(const Integer& p);
+  // Likewise for each core; by operation and core, then fewest cycles first.
+  std::vector<Measurement> estimates(const Integer& p);
 
  private:
+  static void add_estimate(Connection& connection, const Measurement& row);
+
   Database database_;
 };
 

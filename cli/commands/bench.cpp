@@ -4,6 +4,7 @@
 #include "cli/ranking.hpp"
 #include "cli/report_file.hpp"
 #include "cli/signals.hpp"
+#include "host/base/errors.hpp"
 #include "server/rpc/wire.hpp"
 
 namespace zeroword::cli {
@@ -23,6 +24,8 @@ v1::RunBenchmarkRequest bench_request(const Arguments& arguments) {
     request.add_radices(Arguments{{{"radix", radix}}}.number("radix", {2, 64}).value_or(0));
   }
   if (const auto limit = arguments.number("limit", kJobIds)) request.set_limit(*limit);
+  if (arguments.has("core")) request.set_core(rpc::utf8(arguments.text("core")));
+  if (arguments.has("core") && request.core().empty()) throw InputError("--core needs the name of a core");
   request.set_no_store(arguments.has("no-store"));
   return request;
 }
@@ -45,13 +48,16 @@ int run_bench(const Arguments& arguments) {
   const ReportFile report(arguments);
 
   const GracefulStop stop;
-  if (arguments.text("server").find(',') != std::string::npos)
+  if (arguments.text("server").find(',') != std::string::npos) {
+    if (arguments.has("core"))
+      throw InputError("--core: estimates do not depend on the machine; name one --server");
     return show_fleet(measure_on_fleet(arguments, request, limit, stop.token()), format, report);
+  }
   Client client(arguments, stop.token());
   const BenchResults results = measure(client, request, limit);
   // First, so that a reader who stops early, such as `head`, does not cost the page.
   report.write(results.report);
-  const std::size_t primes = results.report.primes.size();
+  const std::size_t primes = results.report.prime_count();
   const bool is_detailed = format != Format::kTable || primes <= kMostPrimesInDetail;
   if (is_detailed) print_kernels(results, format);
   const Rankings rankings =
@@ -73,6 +79,7 @@ Command bench_command() {
                       {"target", "LIST", "the instruction sets, or all (this CPU's own)"},
                       {"radix", "LIST", "bits in a limb (the fastest, and the search's word)"},
                       {"algorithm", "LIST", "or all, or auto for the fastest (the likely ones)"},
+                      {"core", "NAME", "time nothing: estimate cycles on this core, with llvm-mca"},
                       {"report", "FILE.html", "also write a page with charts"},
                       {"timeout", "SECONDS", "give up after this long"},
                       {"no-store", "", "keep no measurement"}},
@@ -80,11 +87,14 @@ Command bench_command() {
 legendre, and most of them as fp2-mul and so on. `zeroword doctor` lists the
 targets, and `--algorithm all` measures every algorithm that fits.
 Times are in ns for one element. Kernels whose intervals overlap share a rank.
+A target of another architecture is estimated, never timed: for --core, or
+else cortex-a9, cortex-a72 or (sve) neoverse-v1.
 Repeat --server to compare machines; the first has the job and stores for all.
 
 Examples:
   zeroword bench p751 '2^384*3^154*5^5*7^22*11^6*17^3*29^3*37^2*43-1'
   zeroword bench p434 --op fp2-mul --target x64 --algorithm all
+  zeroword bench p751 --target armv7,portable --core cortex-a9 --op mul
   zeroword bench --job 1 --report primes.html
   zeroword bench p751 --server 127.0.0.1:50051 --server 127.0.0.1:50052)",
           .run = run_bench,

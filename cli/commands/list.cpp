@@ -42,6 +42,7 @@ v1::PrimeQuery query_from(const Arguments& arguments) {
   query.set_target(text("target"));
   if (const auto radix = arguments.number("radix", kAnyInt32)) query.set_radix(*radix);
   query.set_machine(text("machine"));
+  query.set_core(text("core"));
   if (const auto limit = arguments.number("limit", kJobIds)) query.set_limit(*limit);
   return query;
 }
@@ -51,9 +52,14 @@ std::vector<std::string> fields_asked_about(const Arguments& arguments) {
   std::string sort = arguments.text("sort");
   if (sort.starts_with('-')) sort.erase(0, 1);
   std::replace(sort.begin(), sort.end(), '-', '_');
-  for (const char* flag : {"op", "target", "radix", "machine"}) {
-    if (arguments.has(flag) && sort != "ns") throw InputError(fmt::format("--{} goes with --sort ns", flag));
+  const bool by_estimate = sort == "cycles" || sort == "instructions";
+  for (const char* flag : {"op", "target", "radix"}) {
+    if (arguments.has(flag) && sort != "ns" && !by_estimate)
+      throw InputError(fmt::format("--{} goes with --sort ns, cycles or instructions", flag));
   }
+  if (arguments.has("machine") && sort != "ns") throw InputError("--machine goes with --sort ns");
+  if (arguments.has("core") && !by_estimate)
+    throw InputError("--core goes with --sort cycles or instructions");
   std::vector<std::string> fields{sort};
   if (arguments.has("spare-bits")) fields.emplace_back("spare_bits");
   if (arguments.has("smoothness")) fields.emplace_back("smoothness");
@@ -64,7 +70,7 @@ std::vector<std::string> fields_asked_about(const Arguments& arguments) {
 int list_published(const Arguments& arguments, Format format) {
   arguments.forbid_together(
       "published", {"job", "x", "bits", "word", "zero-words", "free-words", "smoothness", "spare-bits",
-                    "named", "sort", "op", "target", "radix", "machine", "limit"});
+                    "named", "sort", "op", "target", "radix", "machine", "core", "limit"});
   const v1::ListPrimesResponse published =
       Client(arguments).call(&v1::Catalog::Stub::ListPublished, v1::ListPublishedRequest());
   if (arguments.has("count")) {
@@ -131,20 +137,24 @@ Command list_command() {
                       {"spare-bits", "N", "at least N bits of p's top word are unused"},
                       {"named", "", "those that have a name, published or imported"},
                       {"published", "", "instead of the catalogue, all that zeroword knows by name"},
-                      {"sort", "FIELD", "a field of a prime, or ns; -FIELD descends (p)"},
-                      {"op", "NAME", "for --sort ns: the operation (reduce)"},
-                      {"target", "NAME", "for --sort ns: the target (any)"},
-                      {"radix", "BITS", "for --sort ns: the bits in a limb (any)"},
+                      {"sort", "FIELD", "a field or a figure, as below; -FIELD descends (p)"},
+                      {"op", "NAME", "for a figure: the operation (reduce)"},
+                      {"target", "NAME", "for a figure: the target (any)"},
+                      {"radix", "BITS", "for a figure: the bits in a limb (any)"},
                       {"machine", "NAME", "for --sort ns: the machine (this one, else the latest)"},
+                      {"core", "NAME", "for an estimate: the core (the target's, else the latest)"},
                       {"limit", "N", "at most N rows (50 in a table, else all)"},
                       {"count", "", "print only their number"}},
           .notes = R"(Fields: expression, bits, x, m_bits, zero_words, spare_bits, smoothness, cost,
 proof, factors, p, m, sign, word, name, scheme and source. A table shows a few;
 csv, json and jsonl have all, and `zeroword import` reads them back.
+Figures, from `zeroword bench`: ns is measured; cycles and instructions are
+estimates.
 
 Examples:
   zeroword list --x 384 --sort cost --limit 10
   zeroword list --sort ns --target avx2
+  zeroword list --sort cycles --target armv7 --core cortex-a9
   zeroword list --job 1 --format csv > primes.csv)",
           .run = list_primes};
 }

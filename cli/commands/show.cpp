@@ -110,11 +110,18 @@ void print_details(const v1::PrimeDetails& details, Format format) {
       row = select(row, {"op", "target", "algorithm", "ns", "baseline_ns", "machine"});
     measurements.rows.push_back(row);
   }
+  Section estimates{"estimates"};
+  for (const v1::Measurement& estimate : details.estimates()) {
+    Row row = measurement_row(estimate, true);
+    if (is_for_people(format))
+      row = select(row, {"op", "target", "algorithm", "radix", "instructions", "cycles", "core"});
+    estimates.rows.push_back(row);
+  }
   if (format == Format::kTable) {
     write_record(format, form_fields(details, format));
     print_savings(details);
     for (const v1::Radix& radix : details.radices()) print_radix(radix);
-    return write_record(format, {}, {measurements});
+    return write_record(format, {}, {measurements, estimates});
   }
   Section savings{"savings"};
   Section radices{"radices"};
@@ -130,7 +137,7 @@ void print_details(const v1::PrimeDetails& details, Format format) {
                              {"multiplications", count.multiplications()}});
     }
   }
-  write_record(format, form_fields(details, format), {savings, radices, counts, measurements});
+  write_record(format, form_fields(details, format), {savings, radices, counts, measurements, estimates});
 }
 
 int show_prime(const Arguments& arguments) {

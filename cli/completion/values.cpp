@@ -1,5 +1,6 @@
 #include "cli/completion/values.hpp"
 
+#include "host/bench/estimate/cores.hpp"
 #include "host/kernels/operation.hpp"
 #include "host/kernels/targets/target.hpp"
 #include "host/number/published.hpp"
@@ -38,6 +39,7 @@ std::vector<Completion> flag_values(const Option& option) {
   if (option.name == "preset") return names_in(presets(), &Preset::summary);
   if (option.name == "op") return names_in(kernels::operations(), &kernels::Operation::summary);
   if (option.name == "target") return names_in(kernels::targets(), &kernels::Target::features);
+  if (option.name == "core") return names_in(modelled_cores(), &Core::features);
   // Such as "cofactor|size", where capitals would stand for the user's own text.
   if (option.value.find('|') != std::string::npos) {
     std::vector<Completion> all = alternatives(option.value);

@@ -89,13 +89,15 @@ std::string series_style(std::size_t index) {
 
 ChartPoint chart_point(double x, const Measurement& row, std::size_t prime, std::string style) {
   return {x,
-          row.ns,
-          row.ns_low,
-          row.ns_high,
+          row.figure(),
+          row.low(),
+          row.high(),
           std::move(style),
-          fmt::format("{}\n{} ns on {}, radix 2^{}, {}", row.expression.substr(0, 120), time_text(row.ns),
-                      row.target, row.radix, row.algorithm),
-          prime};
+          fmt::format("{}\n{} {} on {}, radix 2^{}, {}", row.expression.substr(0, 120),
+                      time_text(row.figure()), row.unit(), row.target, row.radix, row.algorithm),
+          prime,
+          false,
+          row.unit()};
 }
 
 std::string chart_html(const Chart& chart) {
@@ -135,10 +137,10 @@ std::string chart_html(const Chart& chart) {
         svg_line("reach", at, y.percent(std::max(point.ns_low, bottom)), at, y.percent(point.ns_high)), at,
         100 - y.percent(point.ns));
   }
-  return fmt::format(R"(<figure class="chart{}"><figcaption><b>{}</b> ns{}</figcaption><div class="plot">)"
+  return fmt::format(R"(<figure class="chart{}"><figcaption><b>{}</b> {}{}</figcaption><div class="plot">)"
                      R"(<svg role="img" aria-label="{} against {}">{}</svg></div><p>{}{}</p></figure>)"
                      "\n",
-                     chart.points.size() > 60 ? " dense" : "", html_prose(chart.title), y.note(),
+                     chart.points.size() > 60 ? " dense" : "", html_prose(chart.title), first.unit, y.note(),
                      html_text(chart.title), html_text(chart.x_title), svg, html_text(chart.x_title),
                      x.note());
 }

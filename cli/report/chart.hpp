@@ -3,6 +3,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "host/bench/measurement.hpp"
@@ -17,7 +18,8 @@ struct ChartPoint {
   std::string style;  // a class of style.css
   std::string tip;    // plain text
   std::size_t prime = 0;
-  bool is_fixed = false;  // never moved aside
+  bool is_fixed = false;         // never moved aside
+  std::string_view unit = "ns";  // of the three figures; the same throughout a chart
 };
 
 struct Chart {

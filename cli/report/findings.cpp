@@ -40,7 +40,7 @@ bool zero_words_fill_no_limb(const MeasuredPrime& prime) {
 const Measurement* Measure::of(const MeasuredPrime& prime) const {
   const Measurement* best = nullptr;
   for (const Measurement& row : prime.rows) {
-    if (row.op != op || (is_simd32 && (row.radix != 32 || row.target == "portable"))) continue;
+    if (row.op != op || (is_simd32 && !row.is_simd32())) continue;
     if (!target.empty() && row.target != target) continue;
     if (best == nullptr || (best->is_comparison() && !row.is_comparison())) best = &row;
   }
@@ -70,11 +70,13 @@ std::string zero_word_verdict(const MeasuredPrime& prime) {
   for (const Measurement& row : prime.rows) {
     const Measurement* twin = same_place_with(prime, row, row.algorithm + "-no-skip");
     if (twin == nullptr) continue;
-    if (row.ns_high >= twin->ns_low) {
-      return fmt::format("Skipping the zero words buys nothing measurable on {}.", place_of(row));
+    if (row.high() >= twin->low()) {
+      return fmt::format("Skipping the zero words buys nothing {} on {}.",
+                         row.estimated ? "in the estimate" : "measurable", place_of(row));
     }
-    std::string saving = fmt::format("Skipping the zero words saves {:.0f}% of a reduction on {}.",
-                                     100 * (1 - row.ns / twin->ns), place_of(row));
+    std::string saving = fmt::format("Skipping the zero words saves {}{:.0f}% of a reduction on {}.",
+                                     row.estimated ? "an estimated " : "",
+                                     100 * (1 - row.figure() / twin->figure()), place_of(row));
     const Measurement& fastest = *Measure{row.op}.of(prime);
     const bool has_twins = std::any_of(prime.rows.begin(), prime.rows.end(), [&](const Measurement& other) {
       return other.is_comparison() && other.radix == fastest.radix;
@@ -83,17 +85,19 @@ std::string zero_word_verdict(const MeasuredPrime& prime) {
     return fmt::format("{} They buy nothing in the fastest one, on {}.", saving, place_of(fastest));
   }
   if (!zero_words_fill_no_limb(prime)) return "";
-  return "The zero words of m fill no whole limb in the radices measured, so they buy nothing.";
+  return fmt::format("The zero words of m fill no whole limb in the radices {}, so they buy nothing.",
+                     !prime.rows.empty() && prime.rows.front().estimated ? "estimated" : "measured");
 }
 
 std::vector<TradeOff> pareto_front(std::vector<TradeOff> points) {
   std::sort(points.begin(), points.end(), [](const TradeOff& a, const TradeOff& b) {
-    return std::tie(a.roughness, a.row->ns, a.prime) < std::tie(b.roughness, b.row->ns, b.prime);
+    return std::tuple(a.roughness, a.row->figure(), a.prime) <
+           std::tuple(b.roughness, b.row->figure(), b.prime);
   });
   std::vector<TradeOff> front;
   for (const TradeOff& point : points) {
     const bool gains = front.empty() || (point.roughness > front.back().roughness &&
-                                         point.row->ns_high < front.back().row->ns_low);
+                                         point.row->high() < front.back().row->low());
     if (gains) front.push_back(point);
   }
   return front;

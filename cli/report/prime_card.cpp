@@ -32,6 +32,13 @@ std::string limb_strip(const MeasuredPrime& prime, int radix) {
 }
 
 std::string figure_html(const Measure& measure, const Measurement& row) {
+  if (row.estimated) {
+    return fmt::format(
+        "<div><dt>{}</dt><dd><b>{} cycles</b> estimated<small>{}, 2<sup>{}</sup> · {:.0f} "
+        "instructions</small></dd></div>",
+        html_prose(measure.name()), time_text(row.cycles), html_text(row.target), row.radix,
+        row.instructions);
+  }
   return fmt::format(
       "<div><dt>{}</dt><dd><b>{}</b> ± {:.1f}%<small>{}, 2<sup>{}</sup> · {:.1f}× GMP’s "
       "speed</small></dd></div>",
@@ -42,16 +49,20 @@ std::string figure_html(const Measure& measure, const Measurement& row) {
 }  // namespace
 
 std::string kernel_table(const MeasuredPrime& prime) {
-  std::string html =
-      R"(<div class="scroll"><table><tr><th>op<th>target<th>radix<th>ns<th>algorithm<th>mults<th>interval<th>GMP)";
+  const bool is_estimated = !prime.rows.empty() && prime.rows.front().estimated;
+  std::string html = fmt::format(
+      R"(<div class="scroll"><table><tr><th>op<th>target<th>radix<th>{}<th>algorithm<th>mults<th>{})",
+      is_estimated ? "estimated cycles" : "ns", is_estimated ? "instructions" : "interval<th>GMP");
   for (std::size_t i = 0; i < prime.rows.size(); ++i) {
     const Measurement& row = prime.rows[i];
     const bool leads = i == 0 || prime.rows[i - 1].op != row.op;
-    html += fmt::format("<tr{}><td>{}<td>{}<td>{}<td>{}{}<td>{}<td>{}<td>{}–{}<td>{}",
-                        leads ? R"( class="lead")" : "", html_text(row.op), html_text(row.target), row.radix,
-                        time_text(row.ns), row.estimated ? " (estimate)" : "", html_text(row.algorithm),
-                        row.algorithm == kLibraryAlgorithm ? "" : std::to_string(row.multiplications),
-                        time_text(row.ns_low), time_text(row.ns_high), time_text(row.baseline_ns));
+    html += fmt::format("<tr{}><td>{}<td>{}<td>{}<td>{}<td>{}<td>{}<td>", leads ? R"( class="lead")" : "",
+                        html_text(row.op), html_text(row.target), row.radix, time_text(row.figure()),
+                        html_text(row.algorithm),
+                        row.algorithm == kLibraryAlgorithm ? "" : std::to_string(row.multiplications));
+    html += is_estimated ? fmt::format("{:.0f}", row.instructions)
+                         : fmt::format("{}–{}<td>{}", time_text(row.ns_low), time_text(row.ns_high),
+                                       time_text(row.baseline_ns));
   }
   return html + "</table></div>";
 }

@@ -11,6 +11,7 @@
 #include "cli/report/comparison_sections.hpp"
 #include "cli/report/html.hpp"
 #include "cli/report/prime_card.hpp"
+#include "host/bench/estimate/cores.hpp"
 
 namespace zeroword::cli {
 namespace {
@@ -32,13 +33,31 @@ which code and data move to other addresses. It is at least ±2%.
 the ratio to it.
 </ul>)";
 
+constexpr std::string_view kEstimateMethod = R"(<ul>
+<li>No estimate comes from a clock, and no model was checked against its hardware.
+<li>Every kernel was generated for its prime, and checked against FLINT.
+<li>Instructions are those of the assembled object that one call executes, divided by the elements of a call.
+The target portable is compiled with -O3.
+<li>Cycles are llvm-mca’s for those instructions, in a stream of independent calls. Every load hits the first cache,
+no load waits for a store, and every branch is predicted.
+</ul>)";
+
+// Figures that compare: the times of a machine, or the estimates for one core.
+struct ReportPart {
+  std::span<const MeasuredPrime> primes;
+  std::size_t first_card = 0;  // the cards of a page are numbered through
+  std::string core;            // empty for times
+
+  std::string where() const { return core.empty() ? "" : ", estimated for " + html_text(core); }
+};
+
 // A series is a target in the radix that a prime was searched for, or in any other.
 std::string series_of(const MeasuredPrime& prime, const Measurement& row, bool has_one_radix) {
   if (has_one_radix || row.radix == prime.word) return fmt::format("{}, radix 2^{}", row.target, row.radix);
   return row.target + ", best other radix";
 }
 
-std::string size_section(const Report& report, std::span<const Measure> measures) {
+std::string size_section(const ReportPart& report, std::span<const Measure> measures) {
   std::map<std::string, std::set<int>> other_radices;
   for (const MeasuredPrime& prime : report.primes) {
     for (const Measurement& row : prime.rows) {
@@ -58,8 +77,8 @@ std::string size_section(const Report& report, std::span<const Measure> measures
         const bool stands = !row.is_comparison() || &row == measure.of(prime);
         if (row.op != measure.op || !stands || !drawn.insert(series).second) continue;
         const std::string next = series_style(styles.size());
-        chart.points.push_back(
-            chart_point(prime.p.bits(), row, i, styles.try_emplace(series, next).first->second));
+        chart.points.push_back(chart_point(prime.p.bits(), row, report.first_card + i,
+                                           styles.try_emplace(series, next).first->second));
       }
     }
     charts += chart_html(chart);
@@ -68,10 +87,11 @@ std::string size_section(const Report& report, std::span<const Measure> measures
   for (const auto& [series, style] : styles) {
     legend += fmt::format(R"(<span><i class="dot {}"></i>{}</span>)", style, html_prose(series));
   }
-  return fmt::format(R"(<h2>Time against size</h2>
-<p>Each dot is a prime’s fastest algorithm on one target, and its bar the interval. Select a dot to go to its prime.</p>
+  return fmt::format(R"(<h2>{} against size{}</h2>
+<p>Each dot is a prime’s fastest algorithm on one target{}. Select a dot to go to its prime.</p>
 <p class="legend">{}</p><div class="charts">{}</div>)",
-                     legend, charts);
+                     report.core.empty() ? "Time" : "Cycles", report.where(),
+                     report.core.empty() ? ", and its bar the interval" : "", legend, charts);
 }
 
 // A prime with a larger factor has no smoothness to trade, and would squeeze the others into a corner.
@@ -79,7 +99,7 @@ bool is_smooth(const MeasuredPrime& prime) {
   return prime.cost && prime.smoothness && prime.smoothness->bits() <= 32;
 }
 
-std::string front_html(const Report& report, const Measure& measure,
+std::string front_html(const ReportPart& report, const Measure& measure,
                        std::optional<Integer> MeasuredPrime::* field, const char* title) {
   std::vector<TradeOff> points;
   Chart chart{measure.name(), title};
@@ -87,8 +107,8 @@ std::string front_html(const Report& report, const Measure& measure,
     const std::optional<Integer>& value = report.primes[i].*field;
     const Measurement* row = measure.of(report.primes[i]);
     if (!value || !is_smooth(report.primes[i]) || row == nullptr) continue;
-    points.push_back({std::max(1.0, static_cast<double>(value->low_word())), row, i});
-    chart.points.push_back(chart_point(points.back().roughness, *row, i, "behind"));
+    points.push_back({std::max(1.0, static_cast<double>(value->low_word())), row, report.first_card + i});
+    chart.points.push_back(chart_point(points.back().roughness, *row, points.back().prime, "behind"));
   }
   if (points.empty()) return "";
   std::string list;
@@ -97,16 +117,16 @@ std::string front_html(const Report& report, const Measure& measure,
     chart.steps.back().is_fixed = true;
     std::erase_if(chart.points, [&](const ChartPoint& point) { return point.prime == best.prime; });
     chart.points.push_back(chart.steps.back());
-    list += fmt::format(R"(<tr><td>{}<td>{} ns<td>{} bits<td><a href="#prime-{}">{}</a>)",
+    list += fmt::format(R"(<tr><td>{}<td>{} {}<td>{} bits<td><a href="#prime-{}">{}</a>)",
                         best.roughness < 1e6 ? grouped(static_cast<std::uint64_t>(best.roughness))
                                              : magnitude(best.roughness),
-                        time_text(best.row->ns), best.row->p.bits(), best.prime + 1,
+                        time_text(best.row->figure()), best.row->unit(), best.row->p.bits(), best.prime + 1,
                         html_formula(best.row->expression));
   }
   return fmt::format(R"(<div>{}<table class="best">{}</table></div>)", chart_html(chart), list);
 }
 
-std::string trade_off_section(const Report& report, std::span<const Measure> measures,
+std::string trade_off_section(const ReportPart& report, std::span<const Measure> measures,
                               const std::string& where) {
   const std::size_t smooth = std::count_if(report.primes.begin(), report.primes.end(), is_smooth);
   const std::string heading = "<h2>Smoothness against speed" + where + "</h2>";
@@ -114,10 +134,11 @@ std::string trade_off_section(const Report& report, std::span<const Measure> mea
   std::string tabs;
   for (std::size_t i = 0; i < measures.size(); ++i) {
     tabs += fmt::format(
-        R"(<input type="radio" name="measure" id="measure-{0}"{1}><label for="measure-{0}">{2}</label><div class="charts">{3}{4}</div>)",
-        i, i == 0 ? " checked" : "", html_prose(measures[i].name()),
+        R"(<input type="radio" name="measure{5}" id="measure-{0}"{1}><label for="measure-{0}">{2}</label><div class="charts">{3}{4}</div>)",
+        100 * report.first_card + i, i == 0 ? " checked" : "", html_prose(measures[i].name()),
         front_html(report, measures[i], &MeasuredPrime::smoothness, "smoothness: the largest prime of m"),
-        front_html(report, measures[i], &MeasuredPrime::cost, "cost: Σ e·ℓ over the factors of m"));
+        front_html(report, measures[i], &MeasuredPrime::cost, "cost: Σ e·ℓ over the factors of m"),
+        report.first_card == 0 ? "" : std::to_string(report.first_card));
   }
   const std::size_t rough = report.primes.size() - smooth;
   return heading +
@@ -128,29 +149,54 @@ faster beyond a tie. Lower and further left is better.{}</p><div class="tabs">{}
              tabs);
 }
 
-std::string prime_section(const Report& report, std::span<const Measure> measures) {
+std::string prime_section(const ReportPart& report, std::span<const Measure> measures) {
   const bool is_alone = report.primes.size() == 1;
   std::string html = fmt::format(
       R"(<h2>{}</h2><p>{}The strips are the limbs of p + 1 (p − 1 where p = 2<sup>x</sup>·m + 1),
 highest first. A reduction multiplies by each limb that is not 0.</p><p class="legend"><span><i class="limb"></i>not 0</span>
 <span><i class="limb zero"></i>zero word</span><span><i class="limb low"></i>0, from 2<sup>x</sup></span></p>)",
-      is_alone ? "The prime" : "The primes",
+      (is_alone ? "The prime" : "The primes") + report.where(),
       is_alone ? "" : fmt::format("Ranked by {}; = marks a tie. ", html_prose(measures[0].name())));
   for (std::size_t i = 0; i < report.primes.size(); ++i)
-    html += prime_card(report.primes[i], i, measures, is_alone);
+    html += prime_card(report.primes[i], report.first_card + i, measures, is_alone);
   return html;
 }
 
 std::string page_body(std::span<const Report> machines) {
   const Report& first = machines.front();
   const std::vector<Measure> measures = measures_of(first.primes);
-  if (measures.empty()) return "<p>There were no primes to measure.</p>";
+  if (measures.empty()) return first.cores.empty() ? "<p>There were no primes to measure.</p>" : "";
+  const ReportPart part{first.primes};
   const bool compares = machines.size() > 1;
   const std::string charts =
-      (compares ? machine_charts(machines) : size_section(first, measures)) +
-      trade_off_section(first, measures, compares ? " on " + html_text(first.machine.name) : "");
-  const std::string cards = compares ? comparison_cards(machines) : prime_section(first, measures);
+      (compares ? machine_charts(machines) : size_section(part, measures)) +
+      trade_off_section(part, measures, compares ? " on " + html_text(first.machine.name) : "");
+  const std::string cards = compares ? comparison_cards(machines) : prime_section(part, measures);
   return first.primes.size() == 1 ? cards + charts : charts + cards;
+}
+
+std::string estimate_sections(const Report& report) {
+  std::string html;
+  std::size_t cards = report.primes.size();
+  for (const CoreReport& core : report.cores) {
+    const ReportPart part{core.primes, cards, core.name};
+    const std::vector<Measure> measures = measures_of(core.primes);
+    if (core.primes.size() > 1)
+      html += size_section(part, measures) + trade_off_section(part, measures, part.where());
+    html += prime_section(part, measures);
+    cards += core.primes.size();
+  }
+  return html;
+}
+
+std::string estimate_method(const Report& report) {
+  if (report.cores.empty()) return "";
+  std::string html = R"(<h2 id="estimates">How the estimates are made</h2>)";
+  for (const CoreReport& core : report.cores) {
+    html += fmt::format(R"(<dl class="machine"><dt>Core<dd>{}<dt>Tools<dd>{}</dl>)",
+                        html_text(core_label(core.name)), html_text(core.tools));
+  }
+  return html + std::string(kEstimateMethod);
 }
 
 std::string machine_facts(const Report& report) {
@@ -174,22 +220,37 @@ std::string report_html(std::span<const Report> machines, std::span<const std::s
   }
   for (const std::string& omission : omissions)
     missing += R"(<p class="verdict"><b>Note:</b> )" + html_text(omission) + "</p>";
+  const Report& first = machines.front();
+  std::string summary, method;
+  if (!first.primes.empty() || first.cores.empty()) {
+    summary = fmt::format(
+        R"(<p>Measured by zeroword on {}, {}. Times are in nanoseconds for one element. <a href="#method">Method</a></p>)",
+        places, html_text(first.date));
+    method = fmt::format("<h2 id=\"method\">{} and method</h2>\n{}\n{}",
+                         machines.size() > 1 ? "Machines" : "Machine", facts, kMethod);
+  } else {
+    names.clear();
+  }
+  for (const CoreReport& core : first.cores) {
+    names += fmt::format("{}{} (estimated)", names.empty() ? "" : ", ", html_text(core.name));
+    summary += fmt::format(
+        R"(<p><b>Estimated, not measured</b>, for {}, {}. Cycles are llvm-mca’s, for one element. <a href="#estimates">Method</a></p>)",
+        html_text(core_label(core.name)), html_text(first.date));
+  }
   return fmt::format(R"(<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>zeroword: {0} on {1}</title>
 <style>{2}</style></head><body><main>
 <h1>Field arithmetic of <span>{0}</span></h1>
-<p>Measured by zeroword on {3}, {4}. Times are in nanoseconds for one element. <a href="#method">Method</a></p>
+{3}
+{4}
 {5}
-<h2 id="method">{7} and method</h2>
-{6}
-{8}
 </main></body></html>
 )",
-                     counted(machines.front().primes.size(), "prime"), names, kStyle, places,
-                     html_text(machines.front().date), missing + page_body(machines), facts,
-                     machines.size() > 1 ? "Machines" : "Machine", kMethod);
+                     counted(first.prime_count(), "prime"), names, kStyle, summary,
+                     missing + page_body(machines) + estimate_sections(first),
+                     method + estimate_method(first));
 }
 
 }  // namespace zeroword::cli

@@ -1,6 +1,7 @@
 // The page of --report: one HTML file that needs no network and no script.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -9,11 +10,25 @@
 
 namespace zeroword::cli {
 
+// The estimates for one core.
+struct CoreReport {
+  std::string name;
+  std::string tools;
+  std::vector<MeasuredPrime> primes;  // in the order of their ranks
+};
+
 struct Report {
   Machine machine;
   std::string date;
-  std::vector<MeasuredPrime> primes;  // in the order of their ranks
+  std::vector<MeasuredPrime> primes;  // those that were timed, in the order of their ranks
   std::string server;                 // where there are several
+  std::vector<CoreReport> cores;
+
+  std::size_t prime_count() const {
+    std::size_t count = primes.size();
+    for (const CoreReport& core : cores) count = std::max(count, core.primes.size());
+    return count;
+  }
 };
 
 // Of one machine, or comparing several. `omissions` say what was asked for and is missing.

@@ -189,11 +189,29 @@ CREATE TABLE measurements (
   baseline_ns double precision NOT NULL,
   radix integer NOT NULL,
   multiplications integer NOT NULL,
-  estimated boolean NOT NULL,
   code_hash text NOT NULL,
   measured_at timestamptz NOT NULL DEFAULT now()
 );
 CREATE INDEX measurements_by_prime ON measurements (p);
+
+-- From a model of a core, so of no machine. As in `measurements`, p need not be in `primes`.
+CREATE TABLE estimates (
+  id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+  p numeric NOT NULL,
+  expression text NOT NULL,
+  op text NOT NULL,
+  target text NOT NULL,
+  algorithm text NOT NULL,
+  radix integer NOT NULL,
+  multiplications integer NOT NULL,
+  core text NOT NULL,
+  cycles double precision NOT NULL,
+  instructions double precision NOT NULL,
+  tools text NOT NULL,
+  code_hash text NOT NULL,
+  estimated_at timestamptz NOT NULL DEFAULT now()
+);
+CREATE INDEX estimates_by_prime ON estimates (p);
 
 -- The answers to calls that had a request id.
 CREATE TABLE requests (
@@ -308,7 +326,7 @@ COMMENT ON COLUMN zeroword.primes.jobs IS 'The searches that found it.';
 
 CREATE VIEW zeroword.measurements AS
 SELECT p, expression, op, target, algorithm, ns, ns_low, ns_high, baseline_ns, radix, multiplications,
-       name AS machine, estimated, cpu, flags, compiler, code_hash, measured_at
+       name AS machine, false AS estimated, cpu, flags, compiler, code_hash, measured_at
 FROM measurements JOIN machines ON machines.id = machine_id;
 COMMENT ON VIEW zeroword.measurements IS 'One row for each kernel and each time that it was measured.';
 COMMENT ON COLUMN zeroword.measurements.p IS 'The prime, which need not be in `primes`.';
@@ -323,9 +341,29 @@ COMMENT ON COLUMN zeroword.measurements.baseline_ns IS 'The time of GMP for the 
 COMMENT ON COLUMN zeroword.measurements.radix IS 'Bits in a limb.';
 COMMENT ON COLUMN zeroword.measurements.multiplications IS 'Limb products per element.';
 COMMENT ON COLUMN zeroword.measurements.machine IS 'The name of the machine.';
-COMMENT ON COLUMN zeroword.measurements.estimated IS 'True for a figure from a model of the processor, not from a clock.';
+COMMENT ON COLUMN zeroword.measurements.estimated IS 'False: these figures are from a clock. See the view `estimates`.';
 COMMENT ON COLUMN zeroword.measurements.cpu IS 'The model of the processor.';
 COMMENT ON COLUMN zeroword.measurements.flags IS 'Its instruction sets that matter to kernels.';
 COMMENT ON COLUMN zeroword.measurements.compiler IS 'The compiler of the kernel.';
 COMMENT ON COLUMN zeroword.measurements.code_hash IS 'A hash of the source text of the kernel.';
 COMMENT ON COLUMN zeroword.measurements.measured_at IS 'When it was stored.';
+
+CREATE VIEW zeroword.estimates AS
+SELECT p, expression, op, target, algorithm, core, cycles, instructions, radix, multiplications,
+       true AS estimated, tools, code_hash, estimated_at
+FROM estimates;
+COMMENT ON VIEW zeroword.estimates IS 'One row for each kernel and each time that it was estimated for a core.';
+COMMENT ON COLUMN zeroword.estimates.p IS 'The prime, which need not be in `primes`.';
+COMMENT ON COLUMN zeroword.estimates.expression IS 'p in the notation that every command reads.';
+COMMENT ON COLUMN zeroword.estimates.op IS 'The operation, such as reduce.';
+COMMENT ON COLUMN zeroword.estimates.target IS 'The instruction set, such as armv7.';
+COMMENT ON COLUMN zeroword.estimates.algorithm IS 'The recipe of the kernel.';
+COMMENT ON COLUMN zeroword.estimates.core IS 'The core that was modelled, such as cortex-a9.';
+COMMENT ON COLUMN zeroword.estimates.cycles IS 'Cycles per element, as llvm-mca estimates them.';
+COMMENT ON COLUMN zeroword.estimates.instructions IS 'Instructions executed per element.';
+COMMENT ON COLUMN zeroword.estimates.radix IS 'Bits in a limb.';
+COMMENT ON COLUMN zeroword.estimates.multiplications IS 'Limb products per element.';
+COMMENT ON COLUMN zeroword.estimates.estimated IS 'True: these figures are from a model, not from a clock.';
+COMMENT ON COLUMN zeroword.estimates.tools IS 'The versions of llvm-mca and of the compiler.';
+COMMENT ON COLUMN zeroword.estimates.code_hash IS 'A hash of the source text of the kernel.';
+COMMENT ON COLUMN zeroword.estimates.estimated_at IS 'When it was stored.';

@@ -12,6 +12,7 @@
 #include "host/base/stop_scope.hpp"
 #include "host/bench/baseline.hpp"
 #include "host/bench/device_bench.hpp"
+#include "host/bench/estimate/rows.hpp"
 #include "host/bench/library.hpp"
 #include "host/bench/machine.hpp"
 #include "host/bench/plan.hpp"
@@ -33,18 +34,20 @@ int builder_count(const std::vector<KernelSet>& sets) {
   return std::min(usable_cores(), is_heavy ? 2 : 8);
 }
 
-std::vector<LoadedSet> load_in_parallel(const kernels::KernelCache& cache, const std::vector<KernelSet>& sets,
-                                        const std::stop_token& stop) {
-  std::vector<LoadedSet> loaded(sets.size());
-  LibraryShelf shelf(cache);
+// What `work` gives for each set.
+template <class Work>
+auto build_in_parallel(const std::vector<KernelSet>& sets, const std::stop_token& stop,
+                       const MachineLock::OnWait& on_wait, const Work& work) {
+  // The compiler would disturb the measurements of others.
+  const MachineLock lock(MachineLock::Purpose::kWork, stop, on_wait);
+  std::vector<decltype(work(sets.front()))> loaded(sets.size());
   std::atomic<std::size_t> next = 0;
   const auto build = [&] {
     const FlintScope flint;
     const StopScope scope(stop);
     try {
       for (std::size_t i = next++; i < sets.size() && !stop.stop_requested(); i = next++) {
-        loaded[i] =
-            sets[i].recipes.empty() ? LoadedSet{shelf.subject(sets[i])} : load_subjects(cache, sets[i]);
+        loaded[i] = work(sets[i]);
       }
     } catch (...) {
       next = sets.size();
@@ -78,18 +81,14 @@ void append_rows(std::vector<Measurement>& rows, const KernelSet& set, const Loa
   }
 }
 
-std::vector<Measurement> measure_group(const BenchPlan& plan, const kernels::KernelCache& cache, Timer& timer,
-                                       std::span<const BenchPrime> primes, const std::stop_token& stop,
+std::vector<Measurement> measure_group(const std::vector<KernelSet>& sets, const kernels::KernelCache& cache,
+                                       Timer& timer, const std::stop_token& stop,
                                        const MachineLock::OnWait& on_wait) {
-  std::vector<KernelSet> sets;
-  for (const BenchPrime& prime : primes) {
-    for (KernelSet& set : plan.kernel_sets(prime)) sets.push_back(std::move(set));
-  }
-  const std::vector<LoadedSet> loaded = [&] {
-    // The compiler would disturb the measurements of others.
-    const MachineLock lock(MachineLock::Purpose::kWork, stop, on_wait);
-    return load_in_parallel(cache, sets, stop);
-  }();
+  if (sets.empty()) return {};
+  LibraryShelf shelf(cache);
+  const std::vector<LoadedSet> loaded = build_in_parallel(sets, stop, on_wait, [&](const KernelSet& set) {
+    return set.recipes.empty() ? LoadedSet{shelf.subject(set)} : load_subjects(cache, set);
+  });
 
   std::vector<Contestant> contestants;
   std::vector<std::size_t> first(sets.size());
@@ -123,7 +122,12 @@ std::vector<Measurement> run_benchmark(const BenchRequest& request, const BenchC
   const BenchPlan plan(request);
   const kernels::KernelCache cache;
   const std::string machine = machine_name();
+  const Estimators estimators(plan);
   Timer timer;
+  // Estimates are not compared within a group, and take long enough to be reported and stored often.
+  const bool times =
+      std::ranges::any_of(plan.venues(), [](const Venue& venue) { return venue.core == nullptr; });
+  const std::size_t group_size = times || plan.venues().empty() ? kPrimesInGroup : kPrimesInGroup / 4;
 
   std::vector<Measurement> rows;
   std::set<std::string> told;
@@ -134,13 +138,23 @@ std::vector<Measurement> run_benchmark(const BenchRequest& request, const BenchC
   if (const auto defect = MachineLock::defect()) tell_once(*defect);
   if (on_progress) on_progress({0, total});
   for (std::size_t done = 0; done < total;) {
-    const std::size_t size = std::min(kPrimesInGroup, total - done);
+    const std::size_t size = std::min(group_size, total - done);
     BenchProgress progress{done + size, total};
     const std::span group = std::span(request.primes).subspan(done, size);
-    progress.rows = measure_group(plan, cache, timer, group, stop, on_wait);
+    std::vector<KernelSet> timed, estimated;
+    for (const BenchPrime& prime : group) {
+      for (KernelSet& set : plan.kernel_sets(prime))
+        (set.core == nullptr ? timed : estimated).push_back(std::move(set));
+    }
+    progress.rows = measure_group(timed, cache, timer, stop, on_wait);
     append_device_rows(progress.rows, request, group, timer, stop);
     done += size;
     for (Measurement& row : progress.rows) row.machine = machine;
+    if (!estimated.empty()) {
+      const auto estimate = [&](const KernelSet& set) { return estimators.rows(cache, set); };
+      for (const std::vector<Measurement>& more : build_in_parallel(estimated, stop, on_wait, estimate))
+        progress.rows.insert(progress.rows.end(), more.begin(), more.end());
+    }
     rows.insert(rows.end(), progress.rows.begin(), progress.rows.end());
     if (on_progress) on_progress(progress);
   }

@@ -24,7 +24,7 @@ struct BenchRequest {
   // Default: reduce, mul and fp2-mul. "all": every one.
   std::vector<std::string> ops;
   // Default, or "auto": those that this processor runs, without `portable` where a vector target does.
-  // "all": with it.
+  // "all": with it. One of another architecture is estimated, for its default core.
   std::vector<std::string> targets;
   // Default: the shortlist, and for `reduce` its generic form and the one that skips no zero word. "auto":
   // the fastest of the shortlist, for each target and radix. "all": every one that fits. A name applies to
@@ -33,6 +33,9 @@ struct BenchRequest {
   // Each applies to the targets that take it. Default: those worth using, and for `reduce` the prime's word
   // size; where `ops` is empty, the others in the likeliest radix alone.
   std::vector<int> radices;
+  // Time nothing, and estimate for this core. The default targets are then those of its architecture that it
+  // runs, and "all" adds `portable` and those of its 32-bit state.
+  std::string core;
 };
 
 struct BenchProgress {
@@ -52,8 +55,9 @@ void validate(const BenchRequest& request);
 std::vector<std::string> drop_missing_targets(BenchRequest& request);
 
 // Validates, then measures a few primes at a time and reports them on the calling thread. Returns every
-// row, in the order of the primes. Timing holds the MachineLock. Throws Interrupted once `stop` is
-// requested, and Error where the compiler is missing or a kernel fails its check.
+// row, in the order of the primes, but for each few their estimates last. Timing holds the MachineLock.
+// Throws Interrupted once `stop` is requested, and Error where the compiler is missing or a kernel fails its
+// check.
 std::vector<Measurement> run_benchmark(const BenchRequest& request, const BenchCallback& on_progress = {},
                                        const std::stop_token& stop = {});
 
@@ -63,7 +67,7 @@ struct RankedMeasurement {
 };
 
 // The rows by operation, in the order of first appearance, then fastest first. Each operation is ranked on
-// its own.
+// its own. Estimates come last, and are ranked for each core on its own.
 std::vector<RankedMeasurement> rank_measurements(std::vector<Measurement> rows);
 
 }  // namespace zeroword

@@ -39,6 +39,8 @@ struct Measurement {
   double high() const { return estimated ? cycles : ns_high; }
   std::string_view unit() const { return estimated ? "estimated cycles" : "ns"; }
 
+  // Whether it is a timed SIMD kernel in radix 2^32, where a zero word of that size pays.
+  bool is_simd32() const { return !estimated && radix == 32 && target != "portable"; }
   // Whether the kernel multiplies by zero words on purpose, to show what skipping them saves.
   bool is_comparison() const { return algorithm.ends_with("-no-skip"); }
 };

@@ -7,6 +7,7 @@
 #include "host/base/stop_scope.hpp"
 #include "host/bench/device_bench.hpp"
 #include "host/bench/library.hpp"
+#include "host/kernels/load/toolchain.hpp"
 #include "host/kernels/shortlist.hpp"
 #include "host/number/flint.hpp"
 
@@ -37,9 +38,16 @@ std::string short_name(const BenchPrime& prime) {
   return name.size() <= 120 ? name : name.substr(0, 100) + "...";
 }
 
-bool takes_radix(const kernels::Target& target, int radix) {
+void require_radix_at(const Venue& venue, int radix) {
+  kernels::require_radix(*venue.target, radix);
+  if (venue.core == nullptr || venue.core->architecture != kernels::Architecture::kArmv7 || radix <= 32)
+    return;
+  throw InputError(fmt::format("{} takes a radix of at most 32 bits, not {}", venue.core->name, radix));
+}
+
+bool takes_radix(const Venue& venue, int radix) {
   try {
-    kernels::require_radix(target, radix);
+    require_radix_at(venue, radix);
     return true;
   } catch (const InputError&) {
     return false;
@@ -47,20 +55,48 @@ bool takes_radix(const kernels::Target& target, int radix) {
 }
 
 // `portable` takes the compiler seconds for each prime, and a vector target has its radices too.
-std::vector<const kernels::Target*> chosen_targets(const Names& names) {
+std::vector<Venue> venues_without_core(const Names& names) {
   std::vector<const kernels::Target*> running;
   for (const kernels::Target& target : kernels::targets()) {
     if (kernels::missing_features(target).empty()) running.push_back(&target);
   }
   const bool has_lanes =
       std::any_of(running.begin(), running.end(), [](const auto* target) { return target->lanes > 1; });
-  std::vector<const kernels::Target*> chosen;
+  std::vector<Venue> chosen;
   for (const std::string& name : names.empty() ? Names{"auto"} : names) {
     if (name == kDeviceTarget) continue;
-    if (name != "auto" && name != "all") kernels::require_runnable(kernels::find_target(name));
+    if (name != "auto" && name != "all") {
+      const kernels::Target& target = kernels::find_target(name);
+      const std::string missing = kernels::missing_features(target);
+      if (kernels::is_foreign(target)) {
+        add_once(chosen, {&target, default_core(target)});
+      } else if (!missing.empty()) {
+        throw InputError(fmt::format("target {} needs {}, which this processor lacks; --core {} estimates it",
+                                     name, missing, default_core(target)->name));
+      }
+    }
     for (const kernels::Target* target : running) {
       const bool is_automatic = target->name != "portable" || !has_lanes;
-      if (name == "all" || name == target->name || (name == "auto" && is_automatic)) add_once(chosen, target);
+      if (name == "all" || name == target->name || (name == "auto" && is_automatic))
+        add_once(chosen, {target});
+    }
+  }
+  return chosen;
+}
+
+std::vector<Venue> venues_on_core(const Names& names, const Core& core) {
+  std::vector<Venue> chosen;
+  for (const std::string& name : names.empty() ? Names{"auto"} : names) {
+    if (name == kDeviceTarget) throw InputError("--core: the target cuda can only be measured");
+    if (name != "auto" && name != "all") {
+      const kernels::Target& target = kernels::find_target(name);
+      add_once(chosen, {&target, &require_core_running(core, target)});
+      continue;
+    }
+    for (const kernels::Target& target : kernels::targets()) {
+      const Core* state = core_running(core, target);
+      if (state != nullptr && (name == "all" || target.architecture == core.architecture))
+        add_once(chosen, {&target, state});
     }
   }
   return chosen;
@@ -104,7 +140,8 @@ void require_bench_operation(std::string_view name) { require_among(bench_operat
 BenchPlan::BenchPlan(const BenchRequest& request)
     : ops_(chosen_operations(request.ops)),
       ops_are_named_(!request.ops.empty()),
-      targets_(chosen_targets(request.targets)),
+      venues_(request.core.empty() ? venues_without_core(request.targets)
+                                   : venues_on_core(request.targets, find_core(request.core))),
       algorithms_(request.algorithms) {
   Names known{"auto", "all"};
   for (const std::string& op : ops_) {
@@ -114,30 +151,37 @@ BenchPlan::BenchPlan(const BenchRequest& request)
   for (const std::string& name : algorithms_) require_among(known, name, "algorithm");
   for (const int radix : request.radices) {
     std::string refusals;
-    for (const kernels::Target* target : targets_) {
+    for (const Venue& venue : venues_) {
       try {
-        kernels::require_radix(*target, radix);
+        require_radix_at(venue, radix);
         add_once(radices_, radix);
       } catch (const InputError& error) {
         refusals += (refusals.empty() ? "--radix: " : "; ") + std::string(error.what());
       }
     }
-    if (!lists(radices_, radix) && !targets_.empty()) throw InputError(refusals);
+    if (!lists(radices_, radix) && !venues_.empty()) throw InputError(refusals);
+  }
+  if (venues_.empty() || lists(request.ops, "all") ||
+      std::ranges::any_of(venues_, [](const Venue& venue) { return venue.core == nullptr; })) {
+    return;
+  }
+  for (const std::string& op : ops_) {
+    if (!kernels::recipes(op).empty()) continue;
+    throw InputError(fmt::format(
+        "--op: {} is built on several kernels, and only single ones are estimated, such as mul and fp2-mul",
+        op));
   }
 }
 
-std::vector<int> BenchPlan::radices_of(const std::string& op, const kernels::Target& target,
+std::vector<int> BenchPlan::radices_of(const std::string& op, const Venue& venue,
                                        const BenchPrime& prime) const {
   std::vector<int> radices = radices_;
   if (radices.empty()) {
-    radices = kernels::radices_for(target, prime.p);
-    if (op == "reduce") {
-      add_once(radices, prime.word);
-    } else if (!ops_are_named_) {
-      radices.resize(1);
-    }
+    radices = kernels::radices_for(*venue.target, prime.p);
+    if (op == "reduce") add_once(radices, prime.word);
   }
-  std::erase_if(radices, [&](int radix) { return !takes_radix(target, radix); });
+  std::erase_if(radices, [&](int radix) { return !takes_radix(venue, radix); });
+  if (radices_.empty() && op != "reduce" && !ops_are_named_) radices.resize(1);
   return radices;
 }
 
@@ -169,22 +213,25 @@ std::vector<KernelSet> BenchPlan::kernel_sets(const BenchPrime& prime) const {
   std::vector<KernelSet> sets;
   std::string refusal;
   for (const std::string& op : ops_) {
-    for (const kernels::Target* target : targets_) {
-      for (const int radix : radices_of(op, *target, prime)) {
-        KernelSet set{&prime, op, target, radix};
-        const bool is_kernel = !kernels::recipes(op).empty();
+    const bool is_kernel = !kernels::recipes(op).empty();
+    for (const Venue& venue : venues_) {
+      if (!is_kernel && venue.core != nullptr) continue;
+      for (const int radix : radices_of(op, venue, prime)) {
+        KernelSet set{.prime = &prime, .op = op, .target = venue.target, .radix = radix, .core = venue.core};
         if (is_kernel) choose_recipes(set, refusal);
         if (!is_kernel || !set.recipes.empty()) sets.push_back(std::move(set));
       }
     }
   }
-  if (sets.empty() && !targets_.empty()) throw InputError(refusal);
+  if (sets.empty() && !venues_.empty())
+    throw InputError(refusal.empty() ? "no kernel has that algorithm" : refusal);
   return sets;
 }
 
 Names drop_missing_targets(BenchRequest& request) {
   Names notes;
-  std::vector<const kernels::Target*> dropped;
+  if (!request.core.empty()) return notes;
+  std::vector<Venue> dropped;
   const auto names_device = [&] { return std::ranges::count(request.targets, kDeviceTarget) > 0; };
   const bool had_device = names_device();
   std::erase_if(request.targets, [&](const std::string& name) {
@@ -198,13 +245,13 @@ Names drop_missing_targets(BenchRequest& request) {
     const std::string missing = kernels::missing_features(target);
     if (missing.empty()) return false;
     notes.push_back(fmt::format("target {} is left out: this processor lacks {}", name, missing));
-    dropped.push_back(&target);
+    dropped.push_back({&target});
     return true;
   });
   if (notes.empty()) return notes;
-  const auto kept = request.targets.empty() ? decltype(dropped)() : chosen_targets(request.targets);
+  const auto kept = request.targets.empty() ? decltype(dropped)() : venues_without_core(request.targets);
   const auto dropped_radices = std::erase_if(request.radices, [&](int radix) {
-    const auto takes = [&](const kernels::Target* target) { return takes_radix(*target, radix); };
+    const auto takes = [&](const Venue& venue) { return takes_radix(venue, radix); };
     if (had_device && radix == kDeviceRadix) return !names_device() && std::ranges::none_of(kept, takes);
     return std::ranges::any_of(dropped, takes) && std::ranges::none_of(kept, takes);
   });

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "host/bench/benchmark.hpp"
+#include "host/bench/estimate/cores.hpp"
 #include "host/kernels/kernel.hpp"
 
 namespace zeroword {
@@ -17,6 +18,13 @@ void require_bench_operation(std::string_view name);
 // Those that BenchRequest::ops stands for. Throws as the above does.
 std::vector<std::string> chosen_operations(const std::vector<std::string>& names);
 
+// A target, and where its kernels are judged.
+struct Venue {
+  const kernels::Target* target = nullptr;
+  const Core* core = nullptr;  // null where they are timed on this processor
+  bool operator==(const Venue&) const = default;
+};
+
 // The kernels of one prime that share a source file.
 struct KernelSet {
   const BenchPrime* prime = nullptr;
@@ -25,6 +33,7 @@ struct KernelSet {
   int radix = 0;
   std::vector<const kernels::Recipe*> recipes;  // none for an operation of the library
   std::size_t always_reported = 0;  // the recipes after these are reported only where they are the fastest
+  const Core* core = nullptr;       // as in Venue
 };
 
 class BenchPlan {
@@ -35,15 +44,16 @@ class BenchPlan {
   // By operation, then by target and radix. Throws InputError where there is nothing to measure.
   std::vector<KernelSet> kernel_sets(const BenchPrime& prime) const;
 
+  const std::vector<Venue>& venues() const { return venues_; }
+
  private:
-  std::vector<int> radices_of(const std::string& op, const kernels::Target& target,
-                              const BenchPrime& prime) const;
+  std::vector<int> radices_of(const std::string& op, const Venue& venue, const BenchPrime& prime) const;
   // Where a named algorithm does not fit, `refusal` says why.
   void choose_recipes(KernelSet& set, std::string& refusal) const;
 
   std::vector<std::string> ops_;
   bool ops_are_named_;
-  std::vector<const kernels::Target*> targets_;
+  std::vector<Venue> venues_;
   std::vector<std::string> algorithms_;
   std::vector<int> radices_;
 };

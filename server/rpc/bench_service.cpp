@@ -110,8 +110,14 @@ Measurement checked_measurement(const v1::Measurement& message) {
   kernels::require_kernel_size(row.p);
   const bool has_times = std::isfinite(row.ns_low + row.ns_high + row.baseline_ns) && row.ns > 0 &&
                          row.ns_low <= row.ns && row.ns <= row.ns_high && row.baseline_ns >= 0;
-  if (!has_times)
+  if (row.estimated) {
+    require_storable({row.tools}, 512);
+    find_core(row.core);
+    if (!std::isfinite(row.cycles + row.instructions) || row.cycles <= 0 || row.instructions <= 0)
+      throw InputError("an estimate needs finite cycles and instructions above 0");
+  } else if (!has_times) {
     throw InputError("a measurement needs finite times, with ns > 0 and ns_low <= ns <= ns_high");
+  }
   if (row.p < 3 || row.radix < 2 || row.radix > 64 || row.multiplications < 0)
     throw InputError("a measurement's p, radix or multiplications is out of range");
   return row;
@@ -151,7 +157,8 @@ class BenchService final : public v1::Bench::Service {
     BenchRequest work{.ops = {request.ops().begin(), request.ops().end()},
                       .targets = {request.targets().begin(), request.targets().end()},
                       .algorithms = {request.algorithms().begin(), request.algorithms().end()},
-                      .radices = {request.radices().begin(), request.radices().end()}};
+                      .radices = {request.radices().begin(), request.radices().end()},
+                      .core = request.core()};
     for (const PrimeRecord& prime : primes) work.primes.push_back({prime.p, prime.expression, prime.word});
     if (request.skip_missing_targets()) {
       for (const std::string& note : drop_missing_targets(work)) send_note(writer, note);

@@ -35,8 +35,12 @@ PrimeQuery query_of(const v1::PrimeQuery& message) {
   query.op = message.op();
   query.target = message.target();
   if (!query.op.empty()) require_bench_operation(query.op);
-  if (!query.target.empty() && query.target != "auto" && query.target != "cuda")
-    kernels::find_target(query.target);
+  if (!message.core().empty()) query.core = find_core(message.core()).name;
+  if (!query.target.empty() && query.target != "auto" && query.target != "cuda") {
+    const kernels::Target& target = kernels::find_target(query.target);
+    if (const Core* usual = default_core(target)) query.usual_core = usual->name;
+    if (!query.core.empty()) query.core = require_core_running(find_core(query.core), target).name;
+  }
   if (message.has_radix()) query.radix = message.radix();
   query.machine = message.machine();
   query.own_machine = utf8(machine_name());
@@ -145,6 +149,7 @@ class CatalogService final : public v1::Catalog::Service {
       if (!request->no_store()) {
         stored = backend_.store.find_prime(p);
         add_messages(backend_.store.measurements(p), response->mutable_measurements());
+        add_messages(backend_.store.estimates(p), response->mutable_estimates());
       }
       *response->mutable_prime() = message_of(stored ? stored->prime : unstored_prime(p));
       if (!stored) return;

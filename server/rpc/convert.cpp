@@ -39,6 +39,9 @@ v1::Prime message_of(const PrimeRecord& prime) {
   message.set_scheme(utf8(prime.scheme));
   message.set_source(utf8(prime.source));
   if (prime.ns) message.set_ns(*prime.ns);
+  if (prime.cycles) message.set_cycles(*prime.cycles);
+  if (prime.instructions) message.set_instructions(*prime.instructions);
+  message.set_core(prime.core);
   return message;
 }
 
@@ -58,6 +61,10 @@ v1::Measurement message_of(const Measurement& measurement) {
   message.set_machine(utf8(measurement.machine));
   message.set_estimated(measurement.estimated);
   message.set_code_hash(measurement.code_hash);
+  message.set_core(measurement.core);
+  message.set_cycles(measurement.cycles);
+  message.set_instructions(measurement.instructions);
+  message.set_tools(utf8(measurement.tools));
   return message;
 }
 
@@ -75,7 +82,11 @@ Measurement measurement_of(const v1::Measurement& message) {
           message.multiplications(),
           message.machine(),
           message.estimated(),
-          message.code_hash()};
+          message.code_hash(),
+          message.core(),
+          message.cycles(),
+          message.instructions(),
+          message.tools()};
 }
 
 PrimeRecord unstored_prime(const Integer& p, int word) { return prime_record(form_of(p), word, "probable"); }

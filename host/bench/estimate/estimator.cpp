@@ -1,0 +1,219 @@
+#include "host/bench/estimate/estimator.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+
+#include "host/base/errors.hpp"
+#include "host/base/paths.hpp"
+#include "host/base/process.hpp"
+#include "host/bench/estimate/listing.hpp"
+#include "host/kernels/load/toolchain.hpp"
+
+namespace zeroword {
+namespace {
+
+using Words = std::vector<std::string>;
+
+// Where the program's file begins in memory.
+constexpr std::uint64_t kImageBase = 0x400000;
+
+class EstimateFolder {
+ public:
+  EstimateFolder() {
+    std::string name = data_directory() / "estimate-XXXXXX";
+    if (mkdtemp(name.data()) == nullptr)
+      throw Error(fmt::format("cannot write to {}: {}", data_directory().string(), std::strerror(errno)));
+    path_ = name;
+  }
+  EstimateFolder(const EstimateFolder&) = delete;
+  EstimateFolder& operator=(const EstimateFolder&) = delete;
+  ~EstimateFolder() {
+    std::error_code ignored;
+    std::filesystem::remove_all(path_, ignored);
+  }
+
+  const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
+void write_tool_input(const std::filesystem::path& file, const std::string& text) {
+  std::ofstream stream(file);
+  if (!(stream << text << std::flush))
+    throw Error(fmt::format("cannot write {}: {}", file.string(), std::strerror(errno)));
+}
+
+std::string tool_output(Words command, const Words& more) {
+  command.insert(command.end(), more.begin(), more.end());
+  ProcessResult result = run_process(command);
+  if (result.status == 0) return std::move(result.output);
+  throw Error(fmt::format("{} failed in an estimate (status {}): {}", command.front(), result.status,
+                          result.output.substr(0, 1000)));
+}
+
+std::string line_with(const std::string& text, std::string_view part) {
+  const std::size_t at = text.find(part);
+  if (at == std::string::npos) return "";
+  const std::size_t start = text.find_first_not_of(' ', text.rfind('\n', at) + 1);
+  return text.substr(start, text.find('\n', at) - start);
+}
+
+// The table of cores is that of version 19. Version 14 lacks the newer models, and takes others in silence.
+std::string llvm_suffix() {
+  for (const char* suffix : {"-19", "-20", "-21", "-18", ""}) {
+    if (find_program(fmt::format("llvm-mca{}", suffix)) &&
+        find_program(fmt::format("llvm-objdump{}", suffix)))
+      return suffix;
+  }
+  throw Error("estimates need llvm-mca and llvm-objdump, which are not in PATH: install the package llvm-19");
+}
+
+std::string llvm_triple(const Core& core) {
+  if (core.architecture == kernels::Architecture::kX86) return "x86_64-linux-gnu";
+  if (core.architecture == kernels::Architecture::kAarch64) return "aarch64-linux-gnu";
+  return core.is_thumb ? "thumbv7em-none-eabi" : "armv7a-linux-gnueabihf";
+}
+
+// Calls the function on four arrays of zeros, and exits.
+std::string calling_program(const Core& core, const std::string& function) {
+  std::string text;
+  if (core.architecture == kernels::Architecture::kArmv7)
+    text = core.is_thumb ? ".syntax unified\n.thumb\n" : ".syntax unified\n.arm\n";
+  text += ".text\n.globl _start\n.type _start, %function\n_start:\n";
+  for (int i = 0; i < 4; ++i) {
+    constexpr std::array kX86Arguments{"rdi", "rsi", "rdx", "rcx"};
+    if (core.architecture == kernels::Architecture::kX86) {
+      text += fmt::format("lea array{}(%rip), %{}\n", i, kX86Arguments.at(i));
+    } else {
+      text += fmt::format("ldr {0}{1}, =array{1}\n",
+                          core.architecture == kernels::Architecture::kArmv7 ? 'r' : 'x', i);
+    }
+    text += fmt::format(".local array{0}\n.comm array{0}, 262144, 64\n", i);
+  }
+  if (core.architecture == kernels::Architecture::kX86) {
+    text += fmt::format("call {}\nmov $0, %edi\nmov $60, %eax\nsyscall\n", function);
+  } else if (core.architecture == kernels::Architecture::kAarch64) {
+    text += fmt::format("bl {}\nmov x0, #0\nmov x8, #93\nsvc #0\n", function);
+  } else {
+    text += fmt::format("bl {}\nmov r0, #0\nmov r7, #1\nsvc #0\n", function);
+  }
+  return text + ".section .note.GNU-stack,\"\",%progbits\n";
+}
+
+// qemu has no AVX-512. No vector instruction decides a branch, so the program takes its path without them.
+void blank_vector_instructions(const std::filesystem::path& program, const Listing& listing) {
+  std::fstream file(program, std::ios::in | std::ios::out | std::ios::binary);
+  for (auto entry = listing.begin(); entry != listing.end(); ++entry) {
+    const auto next = std::next(entry);
+    if (next == listing.end() || !(entry->second.starts_with('v') || entry->second.starts_with('k')))
+      continue;
+    // One NOP of the same length: prefixes, then the opcode.
+    file.seekp(static_cast<std::streamoff>(entry->first - kImageBase));
+    file << std::string(next->first - entry->first - 1, '\x66') << '\x90';
+  }
+  if (!file.flush()) throw Error(fmt::format("cannot write {}: {}", program.string(), std::strerror(errno)));
+}
+
+}  // namespace
+
+Estimator::Estimator(const Core& core) : core_(core) {
+  const std::string suffix = llvm_suffix();
+  const std::string triple = llvm_triple(core), cpu(core.cpu());
+  analyser_ = {"llvm-mca" + suffix, "-mtriple=" + triple, "-mcpu=" + cpu};
+  disassembler_ = {"llvm-objdump" + suffix, "--triple=" + triple, "--mcpu=" + cpu};
+  if (core.architecture == kernels::Architecture::kArmv7 && !core.is_thumb) {
+    analyser_.emplace_back("-mattr=+neon");
+    disassembler_.emplace_back("--mattr=+neon");
+  }
+
+  // The toolchain is asked for by a target. This one has the core's plainest instructions.
+  const std::string name = fmt::format("code for {}", core.name);
+  const kernels::Target plain{.name = name, .architecture = core.architecture};
+  compiler_ = kernels::compiler_command(plain);
+  if (core.is_thumb) compiler_ = {compiler_.front(), "-march=armv7e-m+fp", "-mthumb"};
+  emulator_ = {
+      kernels::require_tool(plain, kernels::Tool::kEmulator), "-cpu",
+      core.sve_bits == 0 ? "max" : fmt::format("max,sve-default-vector-length={}", core.sve_bits / 8)};
+  // qemu 8.1 renamed the flag.
+  const bool is_renamed =
+      run_process({emulator_.front(), "-h"}).output.find("-one-insn-per-tb") != std::string::npos;
+  emulator_.emplace_back(is_renamed ? "-one-insn-per-tb" : "-singlestep");
+
+  const std::string llvm = line_with(tool_output({analyser_.front()}, {"--version"}), "LLVM version");
+  const std::size_t number = llvm.find_first_of("0123456789");
+  if (number == std::string::npos || std::strtol(&llvm[number], nullptr, 10) < 18)
+    throw Error(
+        fmt::format("estimates need llvm-mca 18 or later, not '{}': install the package llvm-19", llvm));
+  const std::string compiler = tool_output({compiler_.front()}, {"--version"});
+  tools_ = fmt::format("llvm-mca {}; {}", llvm.substr(number), compiler.substr(0, compiler.find('\n')));
+}
+
+CallCost Estimator::cost(const std::string& source, kernels::Language language,
+                         const std::string& function) const {
+  const EstimateFolder folder;
+  write_tool_input(folder.path() / "function", source);
+  write_tool_input(folder.path() / "start.s", calling_program(core_, function));
+  build(folder.path(), language);
+  const Words path = executed(folder.path());
+  if (path.empty()) throw Error(fmt::format("{} logged no instruction of {}", emulator_.front(), function));
+  return {path.size(), cycles(folder.path(), path)};
+}
+
+void Estimator::build(const std::filesystem::path& folder, kernels::Language language) const {
+  Words flags{"-static", "-nostdlib", fmt::format("-Wl,-Ttext-segment={:#x}", kImageBase),
+              folder / "start.s"};
+  if (language == kernels::Language::kC) {
+    flags.insert(flags.end(), {"-O3", "-pipe", "-ffreestanding", "-fno-stack-protector", "-x", "c"});
+  } else {
+    if (core_.sve_bits != 0) flags.emplace_back("-march=armv8.2-a+sve");
+    if (core_.features.ends_with("neon32")) flags.emplace_back("-mfpu=neon");
+    flags.insert(flags.end(), {"-x", "assembler-with-cpp"});
+  }
+  flags.insert(flags.end(), {folder / "function", "-o", folder / "program"});
+  tool_output(compiler_, flags);
+}
+
+Words Estimator::executed(const std::filesystem::path& folder) const {
+  const std::filesystem::path program = folder / "program", log = folder / "log";
+  const Listing listing =
+      read_listing(tool_output(disassembler_, {"-d", "--no-show-raw-insn", program}), core_.architecture);
+  if (core_.architecture == kernels::Architecture::kX86) blank_vector_instructions(program, listing);
+  tool_output(emulator_, {"-d", "exec,nochain", "-D", log, program});
+
+  Words path;
+  std::ifstream lines(log);
+  // "Trace 0: 0x7f12 [base/address/flags/flags] symbol"
+  for (std::string line; std::getline(lines, line);) {
+    const std::size_t slash = line.find('/');
+    if (!line.starts_with("Trace") || slash == std::string::npos) continue;
+    const auto entry = listing.find(std::strtoull(&line[slash + 1], nullptr, 16));
+    if (entry == listing.end())
+      throw Error("an instruction was executed that the disassembly lacks: " + line);
+    if (!entry->second.empty()) path.push_back(entry->second);
+  }
+  return path;
+}
+
+double Estimator::cycles(const std::filesystem::path& folder, const Words& path) const {
+  std::string text;
+  for (const std::string& instruction : path) text += for_model(instruction, core_.architecture);
+  write_tool_input(folder / "path.s", text);
+  // Enough calls that filling the pipeline, which happens once, is under 1% of the whole.
+  const std::size_t calls = std::clamp<std::size_t>(12000 / path.size(), 1, 1000);
+  const std::string report = tool_output(analyser_, {fmt::format("-iterations={}", calls), "-all-views=false",
+                                                     "-summary-view", folder / "path.s"});
+  // It goes on after a line that it cannot read.
+  const std::string refusal = line_with(report, "error:"), total = line_with(report, "Total Cycles:");
+  if (!refusal.empty() || total.empty())
+    throw Error(fmt::format("{} failed in an estimate: {}", analyser_.front(), report.substr(0, 1000)));
+  return std::strtod(&total[total.find(':') + 1], nullptr) / static_cast<double>(calls);
+}
+
+}  // namespace zeroword
