@@ -50,7 +50,7 @@ TEST(Migrations, LeaveOtherTablesAloneAndDocumentEveryColumnOfTheViews) {
 
   const std::string columns = " FROM information_schema.columns WHERE table_schema = 'zeroword'";
   EXPECT_EQ(ask(address, "SELECT string_agg(DISTINCT table_name, ' ' ORDER BY table_name)" + columns),
-            "hits jobs measurements primes");
+            "estimates hits jobs measurements primes");
   EXPECT_EQ(ask(address, "SELECT column_name" + columns +
                              " AND col_description((table_schema || '.' || table_name)::regclass, "
                              "ordinal_position) IS NULL"),

@@ -190,7 +190,8 @@ TEST(Store, RanksByTheLatestMeasurementsAndNeverByEstimates) {
   EXPECT_EQ(rows[0].ns, 30.1);
   EXPECT_EQ(rows[0].multiplications, 264);
   EXPECT_EQ(rows[0].machine, "it's mine");
-  EXPECT_EQ(ask(address, "SELECT count(*) FROM measurements"), "7");
+  EXPECT_EQ(ask(address, "SELECT count(*) FROM measurements"), "6");
+  EXPECT_EQ(ask(address, "SELECT count(*) FROM estimates"), "1");
   EXPECT_EQ(ask(address,
                 "SELECT concat_ws(' ', expression, bits, spare_bits, cost, jobs) FROM primes WHERE p = 47"),
             "2^4*3-1 6 26 3 {1}");

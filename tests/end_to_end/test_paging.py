@@ -7,7 +7,7 @@ from harness import fresh_zeroword
 
 ROWS = 1300
 FIELDS = """p bits expression x spare_bits m factors m_bits zero_words smoothness cost proof sign name scheme
-            source word ns""".split()
+            source word ns cycles""".split()
 
 
 @pytest.fixture(scope="module")
@@ -19,7 +19,11 @@ def channel(stubs):
             insert into machines values (default, 'synthetic', '', '', '');
             insert into measurements overriding system value
               select row_number() over (), 1, p, '', 'reduce', '', '', bits % 7 + 0.1,
-                     0, 0, 0, 64, 0, false, ''
+                     0, 0, 0, 64, 0, ''
+              from primes where x = 384;
+            insert into estimates overriding system value
+              select row_number() over (), p, '', 'reduce', '', '', 32, 0,
+                     'cortex-a9', bits % 5 + 0.1, 9, '', ''
               from primes where x = 384""")
         for word in (8, 9):
             zeroword.run("search", "--primes", "3..7", "--word", word, "--m-bits", "30..50", "--hits")
@@ -47,7 +51,8 @@ def in_order(primes, field, descending):
 
     ordered = sorted(primes, key=key, reverse=descending)
     return sorted(
-        ordered, key=lambda prime: field in ("smoothness", "cost", "ns") and not getattr(prime, field)
+        ordered,
+        key=lambda prime: field in ("smoothness", "cost", "ns", "cycles") and not getattr(prime, field),
     )
 
 

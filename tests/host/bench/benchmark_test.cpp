@@ -7,6 +7,7 @@
 #include "host/bench/baseline.hpp"
 #include "host/bench/machine.hpp"
 #include "host/bench/plan.hpp"
+#include "host/kernels/load/toolchain.hpp"
 #include "tests/host/kernels/support.hpp"
 
 namespace zeroword {
@@ -107,7 +108,7 @@ TEST_F(Benchmark, NamesWhatIsWrongWithARequest) {
   expect_refusal({.primes = {bench_prime("2")}}, "odd modulus");
   expect_refusal({.primes = {bench_prime("2^4253-1")}}, "at most 4096 bits");
   for (const kernels::Target& target : kernels::targets()) {
-    if (kernels::missing_features(target).empty()) continue;
+    if (kernels::missing_features(target).empty() || kernels::is_foreign(target)) continue;
     expect_refusal({.primes = good, .targets = {std::string(target.name)}}, "this processor lacks");
   }
 }
