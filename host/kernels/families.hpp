@@ -15,6 +15,5 @@ void add_arm_lanes_targets(std::vector<Target>& table);
 
 void add_armv7_recipes(RecipeTable& table);
 void add_armv7_neon_recipes(RecipeTable& table);
-void add_aarch64_recipes(RecipeTable& table);
 
 }  // namespace zeroword::kernels

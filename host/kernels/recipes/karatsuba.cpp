@@ -26,16 +26,23 @@ int longest_operand(Terms terms) {
   return size;
 }
 
-template <Multiplication Schoolbook>
-Wide multiply_karatsuba(Steps& steps, Terms terms) {
-  const int half = (longest_operand(terms) + 1) / 2;
-  auto [sum, middle, high] = karatsuba_parts(
-      steps, terms, half, half < kShortestForAnotherLevel ? Schoolbook : multiply_karatsuba<Schoolbook>);
+int half_of(Terms terms) { return (longest_operand(terms) + 1) / 2; }
+
+template <Multiplication Halves>
+Wide karatsuba_level(Steps& steps, Terms terms) {
+  const int half = half_of(terms);
+  auto [sum, middle, high] = karatsuba_parts(steps, terms, half, Halves);
   // The low and the high sum overlap in a carry at most, so joining them first costs next to nothing.
   steps.add(sum, high, 2 * half);
   steps.add(sum, middle, half);
   steps.limit(sum, largest_sum(terms));
   return sum;
+}
+
+template <Multiplication Schoolbook>
+Wide multiply_karatsuba(Steps& steps, Terms terms) {
+  if (half_of(terms) < kShortestForAnotherLevel) return karatsuba_level<Schoolbook>(steps, terms);
+  return karatsuba_level<multiply_karatsuba<Schoolbook>>(steps, terms);
 }
 
 }  // namespace
@@ -81,6 +88,10 @@ Wide multiply_karatsuba_rows(Steps& steps, Terms terms) {
 
 Wide multiply_karatsuba_scanning(Steps& steps, Terms terms) {
   return multiply_karatsuba<multiply_by_scanning>(steps, terms);
+}
+
+Wide multiply_karatsuba_twice(Steps& steps, Terms terms) {
+  return karatsuba_level<karatsuba_level<multiply_by_scanning>>(steps, terms);
 }
 
 }  // namespace zeroword::kernels

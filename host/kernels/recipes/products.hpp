@@ -45,5 +45,8 @@ KaratsubaParts karatsuba_parts(Steps& steps, Terms terms, int half, Multiplicati
 // One level of Karatsuba over schoolbook, and more while the halves are long.
 Wide multiply_karatsuba_rows(Steps& steps, Terms terms);
 Wide multiply_karatsuba_scanning(Steps& steps, Terms terms);
+// Two levels over product scanning, whatever the length: Seo, Liu, Longa and Hu, "SIDH on ARM: faster modular
+// multiplications for faster post-quantum supersingular isogeny key exchange", section 3.2.
+Wide multiply_karatsuba_twice(Steps& steps, Terms terms);
 
 }  // namespace zeroword::kernels

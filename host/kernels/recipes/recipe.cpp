@@ -36,6 +36,12 @@ Reason needs_friendly(const Layout& layout) {
   return fmt::format("p + 1 is no multiple of 2^{}", Block * layout.radix());
 }
 
+Reason needs_quarters(const Layout& layout) { return needs_limbs<3>(layout); }
+
+Reason needs_blocks_of_four(const Layout& layout) {
+  return layout.friendly_limbs() >= 2 ? needs_limbs<4>(layout) : needs_friendly<2>(layout);
+}
+
 Reason needs_zero_word(const Layout& layout) {
   if (!layout.is_friendly()) return needs_friendly(layout);
   if (!layout.zero_words().empty()) return std::nullopt;
@@ -97,7 +103,10 @@ std::vector<Separate> separate_algorithms() {
           {"karatsuba-rows", needs_halves, multiply_karatsuba_rows, kRows},
           {"karatsuba-scanning", needs_halves, multiply_karatsuba_scanning, kScanning},
           {"karatsuba-large-radix", needs_friendly<1>, multiply_karatsuba_rows, reduce_large_radix},
-          {"karatsuba-shifted", needs_friendly<1>, multiply_karatsuba_rows, reduce_shifted}};
+          {"karatsuba-shifted", needs_friendly<1>, multiply_karatsuba_rows, reduce_shifted},
+          {"two-level-karatsuba-rows", needs_quarters, multiply_karatsuba_twice, kRows},
+          {"two-level-karatsuba-shifted-4", needs_blocks_of_four, multiply_karatsuba_twice,
+           reduce_shifted_by_four}};
 }
 
 Reason needs_two_flags(const Layout& layout) {
@@ -160,6 +169,7 @@ std::vector<Recipe> reduce_recipes() {
           {"product-scanning", needs_friendly<1>, reduction<reduce_friendly_by_scanning, ZeroWords::kSkip>},
           {"large-radix", needs_friendly<1>, reduction<reduce_large_radix>},
           {"shifted", needs_friendly<1>, reduction<reduce_shifted>},
+          {"shifted-4", needs_blocks_of_four, reduction<reduce_shifted_by_four>},
           {"rows-no-skip", needs_zero_word, reduction<reduce_friendly_by_rows, ZeroWords::kMultiply>, true},
           {"product-scanning-no-skip", needs_zero_word,
            reduction<reduce_friendly_by_scanning, ZeroWords::kMultiply>, true},
@@ -182,7 +192,6 @@ RecipeTable all_recipes() {
                                          {"canonical", {{"plain", fits_all, field_canonical}}}});
   add_armv7_recipes(table);
   add_armv7_neon_recipes(table);
-  add_aarch64_recipes(table);
   return table;
 }
 

@@ -18,5 +18,8 @@ Wide reduce_friendly_by_scanning(Steps& steps, const Layout& layout, Wide t, Zer
 // m·2^(x mod radix) takes one more, each product is shifted; otherwise the shift goes into the constant.
 Wide reduce_large_radix(Steps& steps, const Layout& layout, Wide t);
 Wide reduce_shifted(Steps& steps, const Layout& layout, Wide t);
+// The shifted one in blocks of four limbs whatever x is, as Seo, Liu, Longa and Hu use it on AArch64. p + 1
+// ends in two zero limbs at least.
+Wide reduce_shifted_by_four(Steps& steps, const Layout& layout, Wide t);
 
 }  // namespace zeroword::kernels
