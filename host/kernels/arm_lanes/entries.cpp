@@ -1,7 +1,80 @@
+// The targets `neon` and `sve`, with their radices and their likeliest recipes. The choices follow llvm-mca's
+// estimates for Neoverse N1 and V1 and for A64FX.
+#include <algorithm>
+#include <numeric>
+
+#include "host/kernels/arm_lanes/arm_lanes.hpp"
 #include "host/kernels/families.hpp"
+#include "host/kernels/operation.hpp"
 
 namespace zeroword::kernels {
+namespace {
 
-void add_arm_lanes_targets(std::vector<Target>& /*table*/) {}
+// What a multiplication modulo p costs, in limb products, where a column takes `terms` of them before it
+// passes a carry on.
+double arm_lanes_cost(const Integer& p, int radix, double terms) {
+  const int n = (p.bits() + radix - 1) / radix;
+  const int spare_bits = n * radix - p.bits();
+  const bool is_friendly = (p + 1).trailing_zeros() >= radix;
+  const auto multiplier = std::ranges::count_if((is_friendly ? p + 1 : p).limbs(radix),
+                                                [](std::uint64_t limb) { return limb > 1; });
+  const double products = n * static_cast<double>(n + multiplier + (is_friendly ? 0 : 1));
+  // A multiplication ends in a conditional subtraction without 2 spare bits, and those of Fp2 without 5.
+  const double subtractions = n * (spare_bits < 2 ? 3 : 0.25 * std::max(0, 5 - spare_bits));
+  return products * (1 + 3 / terms) + subtractions + 3 * n;
+}
+
+// From `smallest` to `largest`, the cheapest first.
+std::vector<int> radices_by_cost(const Integer& p, int smallest, int largest) {
+  std::vector<int> radices(largest - smallest + 1);
+  std::iota(radices.begin(), radices.end(), smallest);
+  std::ranges::stable_sort(radices, {}, [&](int radix) {
+    return arm_lanes_cost(p, radix, static_cast<double>(1ULL << (64 - (radix > 32 ? radix : 2 * radix))));
+  });
+  return radices;
+}
+
+std::vector<int> neon_radices(const Integer& p) {
+  std::vector<int> radices = radices_by_cost(p, 24, 30);
+  radices.insert(radices.end(), {31, 32});
+  return radices;
+}
+
+// A wide product takes two multiplications, but there are a quarter as many.
+std::vector<int> sve_radices(const Integer& p) {
+  std::vector<int> radices = neon_radices(p);
+  const std::vector<int> wide = radices_by_cost(p, 53, 62);
+  radices.insert(p.bits() <= 30 ? radices.end() : radices.begin(), wide.begin(), wide.end());
+  return radices;
+}
+
+std::unique_ptr<Lowering> lower_for_sve(Builder& builder) {
+  return builder.function().radix <= 32 ? lower_to_delayed_carries_32(builder)
+                                        : lower_to_split_products(builder);
+}
+
+}  // namespace
+
+void add_arm_lanes_targets(std::vector<Target>& table) {
+  table.push_back({.name = "neon",
+                   .radix = 32,
+                   .lanes = kNeonLanes,
+                   .features = "aarch64 neon",
+                   .language = Language::kAssembler,
+                   .lowering = lower_to_delayed_carries_32,
+                   .emit = emit_neon,
+                   .architecture = Architecture::kAarch64,
+                   .word_bits = 32,
+                   .radices = neon_radices});
+  table.push_back({.name = "sve",
+                   .radix = 32,
+                   .lanes = kSveLanes,
+                   .features = "aarch64 sve",
+                   .language = Language::kAssembler,
+                   .lowering = lower_for_sve,
+                   .emit = emit_sve,
+                   .architecture = Architecture::kAarch64,
+                   .radices = sve_radices});
+}
 
 }  // namespace zeroword::kernels
