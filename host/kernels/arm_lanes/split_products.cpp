@@ -65,6 +65,8 @@ class SplitProducts final : public Lowering {
     return words_->select(condition, if_true, if_false);
   }
 
+  std::unique_ptr<Lowering> for_part(Builder& part) const override { return lower_to_split_products(part); }
+
  private:
   std::uint64_t low_max(const Column& column) const {
     return column.high.is_zero() ? builder_.max(column.word) : column.low_max;
