@@ -53,6 +53,42 @@ std::unique_ptr<Lowering> lower_for_sve(Builder& builder) {
                                         : lower_to_split_products(builder);
 }
 
+using RecipeNames = std::vector<std::string_view>;
+
+// Whether the unrolled code would outgrow an instruction cache of 64 KiB, which holds `limbs` for mul.
+bool outgrows_arm_cache(const Layout& layout, const Operation& operation, int limbs) {
+  const bool has_one_product =
+      operation.name == "mul" || operation.name == "sqr" || operation.name == "reduce";
+  return layout.size() > (has_one_product ? limbs : limbs * 3 / 5);
+}
+
+// Eight columns of four elements fill half the registers, so strips keep the multiplier busy.
+RecipeNames neon_favourites(const Layout& layout, const Operation& operation) {
+  if (outgrows_arm_cache(layout, operation, layout.radix() == 32 ? 40 : 60)) return {"looped-4"};
+  if (operation.name == "reduce")
+    return {layout.is_friendly() ? "product-scanning" : "generic-product-scanning"};
+  if (layout.radix() == 32) return {"merged-scanning", "strips", "looped-4"};
+  if (operation.name == "fp2-mul") {
+    if (layout.size() <= 12) return {"shared", "strips", "delayed-schoolbook"};
+    return {"delayed-schoolbook", "strips", "delayed-karatsuba"};
+  }
+  if (layout.size() >= (operation.name == "sqr" ? 24 : 14)) return {"delayed-karatsuba", "strips"};
+  return {"strips", "delayed-karatsuba", "coarse"};
+}
+
+// With wide limbs a row has enough independent sums to hide the latency of MLA, and a column has not.
+RecipeNames sve_favourites(const Layout& layout, const Operation& operation) {
+  if (layout.radix() <= 32) return neon_favourites(layout, operation);
+  if (outgrows_arm_cache(layout, operation, 36)) return {"looped-4"};
+  if (operation.name == "reduce") {
+    if (layout.is_friendly()) return {"product-scanning", "rows"};
+    return {"generic-product-scanning", "generic-rows"};
+  }
+  const std::string_view rows = layout.is_friendly() ? "friendly" : "coarse";
+  if (operation.name == "fp2-mul") return {"shared", rows, "delayed-karatsuba"};
+  return {rows, "strips", "delayed-karatsuba"};
+}
+
 }  // namespace
 
 void add_arm_lanes_targets(std::vector<Target>& table) {
@@ -65,7 +101,8 @@ void add_arm_lanes_targets(std::vector<Target>& table) {
                    .emit = emit_neon,
                    .architecture = Architecture::kAarch64,
                    .word_bits = 32,
-                   .radices = neon_radices});
+                   .radices = neon_radices,
+                   .favourites = neon_favourites});
   table.push_back({.name = "sve",
                    .radix = 32,
                    .lanes = kSveLanes,
@@ -74,7 +111,8 @@ void add_arm_lanes_targets(std::vector<Target>& table) {
                    .lowering = lower_for_sve,
                    .emit = emit_sve,
                    .architecture = Architecture::kAarch64,
-                   .radices = sve_radices});
+                   .radices = sve_radices,
+                   .favourites = sve_favourites});
 }
 
 }  // namespace zeroword::kernels
