@@ -5,6 +5,11 @@
 namespace zeroword::kernels {
 namespace {
 
+// Six limbs take all 14 registers, which suits operands that are constants or lie on the stack.
+constexpr int kLimbsOfWideStrip = 6;
+// From llvm-mca's estimates for the Cortex-A9 and A57.
+constexpr int kShortestHalfToSplit = 12;
+
 // The width of the next strip, such that what is left falls into as few as possible, of even widths.
 int next_strip_width(int left, int widest) { return left / ((left + widest - 1) / widest); }
 
@@ -105,9 +110,8 @@ Wide reduce_strip_by_strip(Steps& steps, const Layout& layout, Wide t, int wides
   return result;
 }
 
-}  // namespace
-
-Wide multiply_caching(Steps& steps, Terms terms) {
+template <int Widest>
+Wide multiply_in_cached_strips(Steps& steps, Terms terms) {
   std::vector<Limbs> cached, streamed;
   int size = 0;
   for (Term term : terms) {
@@ -121,7 +125,7 @@ Wide multiply_caching(Steps& steps, Terms terms) {
   }
   Limbs sum;
   for (int first = 0; first < size;) {
-    const int width = next_strip_width(size - first, kLimbsOfStrip);
+    const int width = next_strip_width(size - first, Widest);
     for (std::size_t i = 0; i < terms.size(); ++i) {
       const std::span<const Limb> strip = limbs_from(cached[i], first, width);
       if (strip.empty()) continue;
@@ -136,11 +140,20 @@ Wide multiply_caching(Steps& steps, Terms terms) {
   return steps.from_limbs(sum, largest_sum(terms));
 }
 
+}  // namespace
+
+Wide multiply_caching(Steps& steps, Terms terms) {
+  return multiply_in_cached_strips<kLimbsOfStrip>(steps, terms);
+}
+
 Wide multiply_karatsuba_caching(Steps& steps, Terms terms) {
   int size = 0;
   for (const Term& term : terms) size = std::max({size, term.a.size(), term.b.size()});
   const int half = (size + 1) / 2;
-  auto [sum, middle, high] = karatsuba_parts(steps, terms, half, multiply_caching);
+  auto [sum, middle, high] =
+      karatsuba_parts(steps, terms, half,
+                      half < kShortestHalfToSplit ? multiply_in_cached_strips<kLimbsOfWideStrip>
+                                                  : multiply_karatsuba_caching);
   steps.add(sum, high, 2 * half);
   steps.add(sum, middle, half);
   steps.limit(sum, largest_sum(terms));
@@ -152,7 +165,7 @@ Wide reduce_hybrid_scanning(Steps& steps, const Layout& layout, Wide t) {
 }
 
 Wide reduce_caching(Steps& steps, const Layout& layout, Wide t) {
-  return reduce_strip_by_strip<eliminate_strip>(steps, layout, std::move(t), kLimbsOfStrip);
+  return reduce_strip_by_strip<eliminate_strip>(steps, layout, std::move(t), kLimbsOfWideStrip);
 }
 
 Wide sum_caching_in_loop(Steps& steps, const Layout& layout, Terms terms) {

@@ -7,7 +7,7 @@
 
 namespace zeroword::kernels {
 
-// Schoolbook multiplication and squaring with operand caching, and one level of Karatsuba's method over it.
+// Schoolbook multiplication and squaring with operand caching, and Karatsuba's method over it.
 Wide multiply_caching(Steps& steps, Terms terms);
 Wide multiply_karatsuba_caching(Steps& steps, Terms terms);
 
@@ -18,7 +18,7 @@ Wide reduce_caching(Steps& steps, const Layout& layout, Wide t);
 
 // A counted loop, each round of which multiplies and reduces one strip. The operands are below R.
 Wide sum_caching_in_loop(Steps& steps, const Layout& layout, Terms terms);
-// The limbs of a round.
+// The limbs of a round, and the most that leave a register for the address of the other factor.
 inline constexpr int kLimbsOfStrip = 5;
 
 }  // namespace zeroword::kernels

@@ -22,11 +22,19 @@ bool armv7_takes(const Recipe& recipe) {
   return recipe.name != "strips" && !recipe.name.starts_with("delayed-");
 }
 
+// From llvm-mca's estimates for the Cortex-A9 and A57, where the multiplier sets the pace. A square saves too
+// few products for Karatsuba's method. Above 48 limbs, unrolled code outgrows 32 KiB of instruction cache.
 std::vector<std::string_view> armv7_favourites(const Layout& layout, const Operation& operation) {
-  if (operation.name == "reduce") return {"caching", "large-radix", "hybrid-scanning"};
+  if (operation.name == "reduce") return {"caching", "hybrid-scanning", "large-radix"};
   if (layout.size() > 48) return {"looped-caching"};
-  if (operation.name == "fp2-mul") return {"lazy-caching", "lazy-caching-large-radix", "caching"};
-  return {"caching", "caching-large-radix"};
+  const bool is_long = layout.size() >= 14;
+  if (operation.name == "fp2-mul") {
+    if (is_long) return {"lazy-karatsuba-caching", "lazy-caching"};
+    return {"lazy-caching", "caching"};
+  }
+  if (operation.name == "sqr") return {"caching", "caching-hybrid"};
+  if (is_long) return {"karatsuba-caching", "caching", "caching-hybrid"};
+  return {"caching", "karatsuba-caching", layout.is_friendly() ? "friendly" : "coarse"};
 }
 
 struct CachingPair {

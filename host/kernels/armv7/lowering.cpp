@@ -13,7 +13,7 @@ class UmaalRows : public Lowering {
   explicit UmaalRows(Builder& builder) : builder_(builder), plain_(lower_to_carry_chains(builder)) {}
 
   int factor_bits() const override { return plain_->factor_bits(); }
-  int cached_limbs() const override { return 5; }
+  int cached_limbs() const override { return 6; }
   std::unique_ptr<Lowering> for_part(Builder& part) const override { return lower_to_umaal(part); }
 
   void add(Columns& sum, const Columns& addend, int offset) override {
