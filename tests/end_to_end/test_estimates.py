@@ -17,7 +17,7 @@ SCANNING = ["--op", "reduce", "--algorithm", "product-scanning", "--radix", "32"
 def estimated():
     """A catalogue of a few primes, of which two have estimates from a server; and those rows."""
     with fresh_zeroword() as zeroword:
-        zeroword.run("search", "--primes", "3", "--zero-words", "0", "--x", "64", "--m-bits", "2..200")
+        zeroword.run("search", "--primes", "3", "--zero-words", "0", "--m-bits", "2..200", "--x", "64..72")
         words = ["--job", 1, "--limit", 2, "--target", "armv7", *SCANNING, "--server", zeroword.serve()[1]]
         yield zeroword, zeroword.json("bench", *words, "--report", zeroword.home / "report.html")
 
@@ -69,7 +69,9 @@ def test_instructions_are_those_of_the_exported_object(zeroword, tmp_path):
     subprocess.check_call(["arm-linux-gnueabihf-gcc", "-c", source, "-o", tmp_path / "object"])
     text = subprocess.check_output(["arm-linux-gnueabihf-objdump", "-d", tmp_path / "object"], text=True)
     (function,) = [part for part in text.split("\n\n") if re.match(r"\w+ <\w*reduce\w*>:", part)]
-    assert row["instructions"] == sum(".word" not in line for line in function.splitlines()[1:])
+    assert row["instructions"] == sum(
+        not re.search(r"\.word|nop", line) for line in function.splitlines()[1:]
+    )
 
 
 def test_portable_is_estimated_for_a_core_and_labelled_for_people(zeroword):

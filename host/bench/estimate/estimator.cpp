@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <cmath>
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
@@ -213,7 +214,9 @@ double Estimator::cycles(const std::filesystem::path& folder, const Words& path)
   const std::string refusal = line_with(report, "error:"), total = line_with(report, "Total Cycles:");
   if (!refusal.empty() || total.empty())
     throw Error(fmt::format("{} failed in an estimate: {}", analyser_.front(), report.substr(0, 1000)));
-  return std::strtod(&total[total.find(':') + 1], nullptr) / static_cast<double>(calls);
+  // What is left of that would otherwise part kernels that tie.
+  return std::max(1.0,
+                  std::round(std::strtod(&total[total.find(':') + 1], nullptr) / static_cast<double>(calls)));
 }
 
 }  // namespace zeroword

@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "host/base/errors.hpp"
+#include "host/base/process.hpp"
 #include "host/bench/estimate/listing.hpp"
 
 namespace zeroword {
@@ -12,10 +13,9 @@ namespace {
 class Estimates : public testing::Test {
  protected:
   void SetUp() override {
-    try {
-      for (const char* core : {"cortex-a9", "cortex-a72", "znver3"}) Estimator(find_core(core)).tools();
-    } catch (const Error& error) {
-      GTEST_SKIP() << error.what();
+    for (const char* tool : {"llvm-mca-19", "qemu-arm", "arm-linux-gnueabihf-gcc", "aarch64-linux-gnu-gcc",
+                             "x86_64-linux-gnu-gcc"}) {
+      if (!find_program(tool)) GTEST_SKIP() << tool << " is not installed";
     }
   }
 
