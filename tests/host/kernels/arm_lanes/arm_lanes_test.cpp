@@ -7,7 +7,7 @@
 #include <array>
 #include <optional>
 
-#include "host/kernels/guest/execution.hpp"
+#include "host/kernels/describe.hpp"
 #include "host/kernels/guest/guest.hpp"
 #include "host/kernels/load/toolchain.hpp"
 #include "host/kernels/shortlist.hpp"
