@@ -18,7 +18,10 @@ constexpr std::uint64_t kLargestAarch64Addend = 4095;
 class Aarch64Selector {
  public:
   explicit Aarch64Selector(const Function& function)
-      : function_(function), definitions_(function.values), is_used_(function.values) {
+      : function_(function),
+        definitions_(function.values),
+        is_used_(function.values),
+        masks_(function.values) {
     for (const Instruction& instruction : function.instructions) {
       for (const Value result : instruction.results) {
         if (!result.is_zero()) definitions_[result.id] = &instruction;
@@ -26,6 +29,7 @@ class Aarch64Selector {
       for (const Value input : instruction.inputs) {
         if (!input.is_zero()) is_used_[input.id] = true;
       }
+      if (negates_a_carry(instruction)) masks_[instruction.inputs[1].id] = instruction.results[0];
     }
   }
 
@@ -48,9 +52,12 @@ class Aarch64Selector {
         return code_.push_back({"str", instruction, 1, ""});
       case Code::kAdd:
       case Code::kAddCarry:
+        // A mask comes straight from the flag. It goes first, so that no ADCS seems to have one reader only.
+        if (!masks_[result.id].is_zero()) append("csinv", masks_[result.id], {}, {}, "cc");
         return add_or_subtract(instruction, true);
       case Code::kSubtract:
       case Code::kSubtractBorrow:
+        if (masks_[b.id] == result) return;
         return add_or_subtract(instruction, false);
       case Code::kAnd:
         return bit_and(result, a, b);
@@ -87,6 +94,13 @@ class Aarch64Selector {
   std::optional<std::uint64_t> constant(Value value) const {
     const Instruction* source = made_by(value, Code::kConstant);
     return source != nullptr ? std::optional(source->immediate) : std::nullopt;
+  }
+
+  bool negates_a_carry(const Instruction& instruction) const {
+    const Instruction* zero = made_by(instruction.inputs[0], Code::kHiddenConstant);
+    const Instruction* carry = made_by(instruction.inputs[1], Code::kAddCarry);
+    return instruction.code == Code::kSubtract && zero != nullptr && zero->immediate == 0 &&
+           carry != nullptr && carry->inputs[0].is_zero() && carry->inputs[1].is_zero();
   }
 
   // Whether the flag, which is about to be read, is a carry rather than a borrow.
@@ -165,6 +179,7 @@ class Aarch64Selector {
   const Function& function_;
   std::vector<const Instruction*> definitions_;  // by value
   std::vector<bool> is_used_;
+  std::vector<Value> masks_;  // by value: the negative of a word that holds a carry alone
   std::vector<Aarch64Instruction> code_;
   Value flag_;  // what the carry flag holds
 };

@@ -20,6 +20,14 @@ FoldedNumber fold(Steps& steps, Wide low, const Wide& high, int half) {
   return {std::move(limbs), steps.low_limb(carry)};
 }
 
+// sum += a·b − a.low·b.low. A carry is one bit, so it selects where a limb would multiply.
+void add_carry_products(Steps& steps, Wide& sum, const FoldedNumber& a, const FoldedNumber& b, int half) {
+  Wide whole_b = b.low;
+  steps.add_limb(whole_b, b.carry, half);
+  steps.add(sum, steps.masked(whole_b, a.carry), half);
+  steps.add(sum, steps.masked(a.low, b.carry), half);
+}
+
 int longest_operand(Terms terms) {
   int size = 0;
   for (const Term& term : terms) size = std::max({size, term.a.size(), term.b.size()});
@@ -35,6 +43,46 @@ Wide karatsuba_level(Steps& steps, Terms terms) {
   // The low and the high sum overlap in a carry at most, so joining them first costs next to nothing.
   steps.add(sum, high, 2 * half);
   steps.add(sum, middle, half);
+  steps.limit(sum, largest_sum(terms));
+  return sum;
+}
+
+Wide number_of(Steps& steps, Limb limb) {
+  Wide number;
+  steps.add_limb(number, limb);
+  return number;
+}
+
+// Karatsuba's method on every pair of limbs: n·(n + 1)/2 products instead of n². That is 6 for three limbs,
+// where a level of halves saves none. Weimerskirch and Paar, "Generalizations of the Karatsuba algorithm for
+// efficient implementations".
+Wide multiply_by_pairs(Steps& steps, Terms terms) {
+  const int size = longest_operand(terms);
+  std::vector<std::pair<Limbs, Limbs>> operands;
+  std::vector<Wide> diagonal(size);
+  for (Term term : terms) {
+    auto& [a, b] = operands.emplace_back();
+    a = steps.normalise(term.a);
+    b = steps.normalise(term.b);
+    a.resize(size);
+    b.resize(size);
+    for (int i = 0; i < size; ++i) steps.add_product(diagonal[i], a[i], b[i]);
+  }
+  Wide sum = diagonal[0];
+  for (int j = 1; j < size; ++j) {
+    for (int i = 0; i < j; ++i) {
+      Wide middle;
+      for (const auto& [a, b] : operands) {
+        const FoldedNumber x = fold(steps, number_of(steps, a[i]), number_of(steps, a[j]), 1);
+        const FoldedNumber y = fold(steps, number_of(steps, b[i]), number_of(steps, b[j]), 1);
+        steps.add_block(middle, x.low, y.low);
+        add_carry_products(steps, middle, x, y, 1);
+      }
+      middle = steps.subtract_exact(steps.subtract_exact(std::move(middle), diagonal[i]), diagonal[j]);
+      if (i == 0) steps.add(sum, diagonal[j], 2 * j);
+      steps.add(sum, middle, i + j);
+    }
+  }
   steps.limit(sum, largest_sum(terms));
   return sum;
 }
@@ -64,13 +112,7 @@ KaratsubaParts karatsuba_parts(Steps& steps, Terms terms, int half, Multiplicati
   }
 
   KaratsubaParts parts{.middle = multiply(steps, folded)};
-  // A carry is one bit, so it selects where a limb would multiply.
-  for (const auto& [a, b] : folds) {
-    Wide whole_b = b.low;
-    steps.add_limb(whole_b, b.carry, half);
-    steps.add(parts.middle, steps.masked(whole_b, a.carry), half);
-    steps.add(parts.middle, steps.masked(a.low, b.carry), half);
-  }
+  for (const auto& [a, b] : folds) add_carry_products(steps, parts.middle, a, b, half);
   parts.low = multiply(steps, lows);
   steps.normalise(parts.low);
   parts.middle = steps.subtract_exact(std::move(parts.middle), parts.low);
@@ -91,6 +133,9 @@ Wide multiply_karatsuba_scanning(Steps& steps, Terms terms) {
 }
 
 Wide multiply_karatsuba_twice(Steps& steps, Terms terms) {
+  // A square has as few products already.
+  const bool is_square = std::ranges::all_of(terms, &Term::is_square);
+  if (half_of(terms) == 3 && !is_square) return karatsuba_level<multiply_by_pairs>(steps, terms);
   return karatsuba_level<karatsuba_level<multiply_by_scanning>>(steps, terms);
 }
 

@@ -46,7 +46,8 @@ KaratsubaParts karatsuba_parts(Steps& steps, Terms terms, int half, Multiplicati
 Wide multiply_karatsuba_rows(Steps& steps, Terms terms);
 Wide multiply_karatsuba_scanning(Steps& steps, Terms terms);
 // Two levels over product scanning, whatever the length: Seo, Liu, Longa and Hu, "SIDH on ARM: faster modular
-// multiplications for faster post-quantum supersingular isogeny key exchange", section 3.2.
+// multiplications for faster post-quantum supersingular isogeny key exchange", section 3.2. Halves of three
+// limbs are cut in three.
 Wide multiply_karatsuba_twice(Steps& steps, Terms terms);
 
 }  // namespace zeroword::kernels

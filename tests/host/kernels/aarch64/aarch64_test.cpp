@@ -64,6 +64,13 @@ TEST_F(Aarch64Run, FullColumns) {
   expect_right(parse_number("2^1024-105"), "sop", std::array{&find_recipe("sop", "merged-scanning")});
 }
 
+TEST_F(Aarch64Run, MasksFromTheFlag) {
+  for (const char* operation : {"sqr", "sop"}) {
+    expect_right(parse_number("2^384-317"), operation,
+                 std::array{&find_recipe(operation, "two-level-karatsuba-rows")});
+  }
+}
+
 // Spilled values and constants beyond the reach of LDP, and a frame of more than 4,095 bytes.
 TEST_F(Aarch64Run, TheLargestFrames) {
   const Integer p = parse_number("2^4096-2549");
@@ -87,6 +94,12 @@ TEST(Aarch64, CountsTheProductsOfSeoEtAl) {
       aarch64_mnemonics(aarch64_kernel("p503", "mul", "two-level-karatsuba-shifted-4"));
   EXPECT_EQ(std::ranges::count(mnemonics, "umulh"), 36 + 32);
   EXPECT_EQ(std::ranges::count(mnemonics, "mul"), 36 + 32 + 2);
+}
+
+TEST(Aarch64, CutsHalvesOfThreeLimbsInThree) {
+  const Function function = aarch64_kernel(kBls12Prime, "mul", "two-level-karatsuba-rows");
+  EXPECT_EQ(std::ranges::count(aarch64_mnemonics(function), "umulh"), 3 * 6 + 36);
+  check_interpreted(Layout(parse_number(kBls12Prime), 64), find_operation("mul"), function);
 }
 
 TEST(Aarch64, HardlyEverUsesAProductAtOnce) {
