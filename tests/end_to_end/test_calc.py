@@ -109,22 +109,18 @@ def line_of(element):
     return " ".join(map(hex, element))
 
 
-@pytest.mark.parametrize("degree", [1, 2])
-@pytest.mark.parametrize("p", [GOLDILOCKS, P434], ids=["goldilocks", "p434"])
-@pytest.mark.parametrize("target", NEEDS)
-def test_every_operation(calc, target, p, degree):
-    if any(flag not in FLAGS for flag in NEEDS[target]):
-        pytest.skip(f"this processor lacks {target}")
+def check_every_operation(calc, p, degree, *words, count=37):
+    """An odd count of rows leaves some lanes of the last call empty."""
     random.seed(SEED)
     f = Field(p, degree)
 
     def run(op, rows):
-        return calc.rows([sum(row, ()) for row in rows], "fp2-" * (degree - 1) + op, p, "--target", target)
+        return calc.rows([sum(row, ()) for row in rows], "fp2-" * (degree - 1) + op, p, *words)
 
-    def elements(count):  # 37 rows leave some lanes of the last call empty
-        return [[f.element() for _ in range(count or 2 * random.randint(1, 7))] for _ in range(37)]
+    def elements(arity):
+        return [[f.element() for _ in range(arity or 2 * random.randint(1, 7))] for _ in range(count)]
 
-    for op, count, reference in [
+    for op, arity, reference in [
         ("add", 2, f.add),
         ("sub", 2, lambda a, b: f.add(a, b, -1)),
         ("neg", 1, lambda a: f.add(f.zero, a, -1)),
@@ -135,7 +131,7 @@ def test_every_operation(calc, target, p, degree):
         ("is-square", 1, lambda a: (int(f.is_square(a)),)),
         ("sop", None, f.sop),
     ]:
-        rows = elements(count)
+        rows = elements(arity)
         assert run(op, rows) == [line_of(reference(*row)) for row in rows], op
 
     exponents = [0, 1, -1, -5, 256, p - 1, p, f.order, -f.order, random.randrange(p), 3**1000]
@@ -149,6 +145,15 @@ def test_every_operation(calc, target, p, degree):
             root = tuple(int(word, 16) for word in line.split())
             assert f.mul(root, root) == a
             assert (root[0] or root[-1]) % 2 == 0
+
+
+@pytest.mark.parametrize("degree", [1, 2])
+@pytest.mark.parametrize("p", [GOLDILOCKS, P434], ids=["goldilocks", "p434"])
+@pytest.mark.parametrize("target", NEEDS)
+def test_every_operation(calc, target, p, degree):
+    if any(flag not in FLAGS for flag in NEEDS[target]):
+        pytest.skip(f"this processor lacks {target}")
+    check_every_operation(calc, p, degree, "--target", target)
 
 
 @pytest.mark.parametrize("threads", [1, "auto"])

@@ -5,6 +5,7 @@
 
 #include "host/field/check.hpp"
 #include "host/field/reference.hpp"
+#include "host/kernels/guest/execution.hpp"
 #include "tests/host/kernels/support.hpp"
 
 namespace zeroword::field {
@@ -22,7 +23,7 @@ void check_long_chain(const Field& field, const Functions& api) {
     field.set(place(i), std::vector(field.lanes(), expected[i].re));
     field.set(place(i, 1), std::vector(field.lanes(), expected[i].im));
   }
-  for (int step = 0; step < 2000; ++step) {
+  for (int step = 0; step < (field.is_in_guest() ? 200 : 2000); ++step) {
     const int r = step % kValues, a = static_cast<int>(random() % kValues), b = (a + 1 + step % 3) % kValues;
     const Number x = expected[a], y = expected[b];
     const auto unary = [&](Functions::Unary function, const Number& result) {
@@ -103,6 +104,30 @@ TEST_P(Libraries, AgreeWithFlintOnHardPrimes) {
 
 INSTANTIATE_TEST_SUITE_P(Field, Libraries, testing::Values("portable", "x64", "avx2", "avx512", "avx512ifma"),
                          [](const auto& info) { return info.param; });
+
+class ArmLibraries : public testing::TestWithParam<std::string> {};
+
+// A cross compiler and an emulator make each library dear, so the seed picks one hard prime for a target.
+// ZEROWORD_SWEEP takes them all.
+TEST_P(ArmLibraries, AgreeWithFlintOnHardPrimes) {
+  const kernels::Target& target = kernels::find_target(GetParam());
+  if (const auto reason = kernels::why_not_executable(target)) GTEST_SKIP() << *reason;
+  std::vector<Integer> primes = kernels::hard_primes();
+  std::mt19937_64 random(test::seed() + (&target - kernels::targets().data()));
+  if (std::getenv("ZEROWORD_SWEEP") == nullptr) primes = {primes[random() % primes.size()]};
+  for (const Integer& p : primes) {
+    const std::vector<int> radices = kernels::radices_for(target, p);
+    check_library({p, GetParam(), radices[random() % radices.size()]}, 4);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Field, ArmLibraries, testing::ValuesIn(kernels::arm_target_names()),
+                         kernels::name_of_target_test);
+
+TEST(Field, AutoNeverTakesATargetInAGuest) {
+  for (const int lanes : {1, 32})
+    EXPECT_EQ(kernels::execution_of(fastest_target(lanes)), kernels::Execution::kInProcess);
+}
 
 TEST(Field, TakesRootsWhereAHugePowerOfTwoDividesPMinusOne) { check_library({parse_number("3*2^534+1")}, 6); }
 

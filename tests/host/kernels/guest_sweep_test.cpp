@@ -91,12 +91,6 @@ TEST_P(GuestSweep, AgreesWithFlint) {
              cases.back().layout.p().bits());
 }
 
-std::vector<std::string> arm_target_names() {
-  std::vector<std::string> names = target_names();
-  std::erase_if(names, [](const std::string& name) { return !is_arm(find_target(name)); });
-  return names;
-}
-
 INSTANTIATE_TEST_SUITE_P(Targets, GuestSweep, testing::ValuesIn(arm_target_names()), name_of_target_test);
 
 }  // namespace

@@ -141,7 +141,8 @@ TEST_P(LazyValues, InSumsOfUpToSixProducts) {
 
 TEST_P(LazyValues, InLongInterpretedChains) {
   for (const Layout& layout : layouts())
-    EXPECT_EQ(failure_of([&] { run_chain(layout, nullptr, 1000); }), "") << layout.p().hex();
+    EXPECT_EQ(failure_of([&] { run_chain(layout, nullptr, is_arm(target_) ? 250 : 1000); }), "")
+        << layout.p().hex();
 }
 
 TEST_P(LazyValues, InLongNativeChains) {

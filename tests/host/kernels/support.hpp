@@ -12,6 +12,7 @@
 
 #include "host/kernels/check.hpp"
 #include "host/kernels/kernel.hpp"
+#include "host/kernels/load/toolchain.hpp"
 #include "host/kernels/program/interpreter.hpp"
 #include "host/number/flint.hpp"
 #include "host/number/notation.hpp"
@@ -78,6 +79,12 @@ inline Integer random_prime(std::mt19937_64& random, int bits, int x) {
 inline std::vector<std::string> target_names() {
   std::vector<std::string> names;
   for (const Target& target : targets()) names.emplace_back(target.name);
+  return names;
+}
+
+inline std::vector<std::string> arm_target_names() {
+  std::vector<std::string> names = target_names();
+  std::erase_if(names, [](const std::string& name) { return !is_arm(find_target(name)); });
   return names;
 }
 

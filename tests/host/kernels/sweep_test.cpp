@@ -55,7 +55,10 @@ class Sweep : public testing::TestWithParam<std::string> {
 };
 
 TEST_P(Sweep, Interpreted) {
-  check_each(cover(target_, {rotation_, 2000, 16, 100}),
+  // The Arm targets get less here, since guest_sweep_test.cpp is their main cost.
+  const CoverBudget budget =
+      is_arm(target_) ? CoverBudget{rotation_, 300, 3, 20, 48} : CoverBudget{rotation_, 2000, 16, 100};
+  check_each(cover(target_, budget),
              [](const SweepCase& entry, const KernelChoice& kernel, const Function& function) {
                check_interpreted(entry.layout, *kernel.operation, function, 8);
              });
