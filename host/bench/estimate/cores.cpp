@@ -18,7 +18,6 @@ constexpr std::string_view kState32 = "-aarch32";
 
 constexpr auto kModelledCores = std::to_array<Core>({
     {"cortex-m4", kArmv7, "armv7", "cortex-m4", 0, true},
-    {"cortex-m7", kArmv7, "armv7", "cortex-m7", 0, true},
     {"cortex-a9", kArmv7, "armv7 neon32", "cortex-a9"},
     {"cortex-a15", kArmv7, "armv7 neon32", "cortex-a9"},
     {"cortex-a57-aarch32", kArmv7, "armv7 neon32", "cortex-a57"},
