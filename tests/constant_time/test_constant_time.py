@@ -4,25 +4,20 @@ docs/assurance.md says what each check sees. ZEROWORD_SWEEP=all gives every buil
 """
 
 import itertools
-import os
 import platform
 import re
-import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
+from arm_instructions import arm_divisions_in
+from building import CLANG, IS_WHOLE, PRIMES, require, run
 from disassembly import divisions_in, functions_of, leaks_in
 from harness import SEED, fresh_zeroword
 
 DRIVER = Path(__file__).with_name("secrets.c")
-IS_WHOLE = os.environ.get("ZEROWORD_SWEEP") == "all"
 IS_X86 = platform.machine() == "x86_64"
 FLAGS = Path("/proc/cpuinfo").read_text().split()
 
-# Between them: 0, 1 and many spare bits; one limb and several; 3 mod 4, 5 mod 8 and 1 mod 2^32, whose square
-# roots differ; and both kinds of non-residue.
-PRIMES = ["2^131*3^78-1", "2^64-2^32+1", "2^130-5", "2^128-275", "5*2^248-1"]
 # The target, gen's other flags, and the processor flags that it needs; None where Valgrind cannot run it.
 LIBRARIES = {
     "portable": ("portable", [], []),
@@ -33,7 +28,7 @@ LIBRARIES = {
     "avx512": ("avx512", [], None),
     "avx512ifma": ("avx512ifma", [], None),
 }
-COMPILERS = {"gcc": ["gcc"], "clang": ["clang-19", "clang-18", "clang"]}
+COMPILERS = {"gcc": ["gcc"], "clang": CLANG}
 # The Makefile gives kernels in C a level of their own, which other build systems do not.
 LEVELS = {
     "O2": ["CFLAGS=-O2"],
@@ -50,16 +45,6 @@ def builds():
     for index, build in enumerate(distinct):
         for prime in PRIMES if IS_WHOLE else [PRIMES[(index + SEED) % len(PRIMES)]]:
             yield (*build, prime)
-
-
-def run(*command, cwd=None):
-    result = subprocess.run([*map(str, command)], cwd=cwd, capture_output=True, text=True)
-    assert result.returncode == 0, result.stdout + result.stderr
-    return result
-
-
-def require(*choices):
-    return next(filter(shutil.which, choices), None) or pytest.skip(f"{choices[-1]} is not installed")
 
 
 @pytest.fixture(scope="module")
@@ -99,6 +84,8 @@ def test_valgrind_sees_no_use_of_a_secret(generate, library, compiler, level, pr
     run("make", f"CC={require(*COMPILERS[compiler])}", *LEVELS[level], cwd=folder)
     if IS_X86:
         assert divisions_in(folder / "libfp.a") == []
+    elif platform.machine() == "aarch64":
+        assert arm_divisions_in("objdump", folder / "libfp.a") == []
 
     kernels = "fp_kernels.o" if needs is not None else stand_ins_for_kernels(folder)
     run("cc", "-I.", DRIVER, "fp.o", kernels, "-o", "secrets", cwd=folder)
@@ -112,7 +99,8 @@ def test_the_driver_calls_every_function(generate):
     declared = set(
         re.findall(r"^\w+ fp2?_(\w+)\(", (generate(PRIMES[1], "portable") / "fp.h").read_text(), re.M)
     )
-    assert declared - {"is_supported"} == set(re.findall(r"f##_(\w+)\(", DRIVER.read_text()))
+    called = re.findall(r"f##_(\w+)\(", DRIVER.with_name("every_function.h").read_text())
+    assert declared - {"is_supported"} == set(called)
 
 
 @pytest.mark.parametrize("target", ["x64", "avx2", "avx512", "avx512ifma"])
