@@ -6,6 +6,11 @@ target_compile_options(zeroword_settings INTERFACE
   "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${ZEROWORD_WERROR}>>:-Werror>"
   # GCC 12 reports overlaps inside std::string that cannot happen (GCC bug 105329).
   "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>")
+# Every AArch64 processor has a fused multiply-add, which the compiler would use unasked. Plans and estimates
+# must round as they do on x86-64, since one search may run on both.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  target_compile_options(zeroword_settings INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>")
+endif()
 
 # One folder, one library: zeroword_library(NAME SOURCES file... DEPENDS target...) makes zeroword_NAME.
 function(zeroword_library name)

@@ -11,7 +11,7 @@ zeroword_library(kernels
           steps/loop.cpp steps/shifts.cpp steps/steps.cpp steps/subtractions.cpp targets/allocator.cpp
           targets/avx.cpp targets/cuda.cpp targets/portable.cpp targets/processor.cpp targets/radices.cpp
           targets/target.cpp targets/x64.cpp targets/x64_flags.cpp targets/x86_calls.cpp
-          targets/x86_listing.cpp load/toolchain.cpp
+          targets/x86_listing.cpp targets/arm_cores.cpp load/toolchain.cpp
   DEPENDS zeroword_number ${CMAKE_DL_LIBS})
 target_link_libraries(zeroword_kernels PRIVATE OpenSSL::Crypto)
 

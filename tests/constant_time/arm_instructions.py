@@ -13,13 +13,13 @@ CONDITIONS = "eq|ne|cs|hs|cc|lo|mi|pl|vs|vc|hi|ls|ge|lt|gt|le"
 # SVE's names for the conditions after a comparison of lanes.
 LANE_CONDITIONS = "none|any|first|nfrst|last|nlast|pmore|plast|tcont|tstop"
 FLAGS = ("sign and zero", "carry and overflow")
-# SVE's longest. The scan takes both ways at every branch, so the length matters only for the layout of a frame.
+# SVE's longest. The scan takes both ways at every branch, so this only lays out frames.
 VECTOR_BYTES = 256
 
 # A kind is named after what it writes; it reads its other operands. With an "s", it also sets the flags.
 COMMON = {
-    "first": "mov|mvn|movw|add|addw|sub|subw|rsb|neg|and|orr|orn|eor|eon|bic|lsl|lsr|asr|ror|[us]xt[bhw]|[us]bfx"
-    "|[us]bfiz|extr|rev|adr",
+    "first": "mov|mvn|movw|add|addw|sub|subw|rsb|neg|and|orr|orn|eor|eon|bic|lsl|lsr|asr|ror"
+    "|[us]xt[bhw]|[us]bfx|[us]bfiz|extr|rev|adr",
     "first, with flags": "adc|sbc|rsc|ngc|rrx",
     "part of first": "movt|movk|bfi|bfc|bfxil",
     "flags": "cmp|cmn|tst|teq",
@@ -32,8 +32,8 @@ A32 = COMMON | {
     "load": "ldr[bhd]?|vldr|vld[1-4]",
     "store": "str[bhd]?|vstr|vst[1-4]",
     "list": "v?(push|pop|(ld|st)m(ia|db|ib|da)?)",
-    "vector": "v(mov[ln]?|mvn|dup|(add|sub)[lw]?|paddl|padal|neg|and|orr|orn|eor|bic|bsl|bit|bif|mull?|mlal?|mlsl?"
-    "|shll?|shrn?|sra|sli|sri|ext|trn|zip|uzp|swp|rev64|ceq|cgt|cge|clt|tst)",
+    "vector": "v(mov[ln]?|mvn|dup|(add|sub)[lw]?|paddl|padal|neg|and|orr|orn|eor|bic|bsl|bit|bif"
+    "|mull?|mlal?|mlsl?|shll?|shrn?|sra|sli|sri|ext|trn|zip|uzp|swp|rev64|ceq|cgt|cge|clt|tst)",
     "branch": "b|bl|bx|cbn?z",
 }
 A64 = COMMON | {
@@ -44,9 +44,9 @@ A64 = COMMON | {
     "product": "mul|umulh|madd|msub|mneg|umull|umaddl",
     "load": "ldu?r[bh]?|ldp|ld[1-4]r?[bhwd]?",
     "store": "stu?r[bh]?|stp|st[1-4][bhwd]?",
-    "vector": "movi|mvni|movprfx|dup|dupm|ins|not|sel|bsl|bit|bif|subr|mla|mls|mad|msb|shl|[us]shr|[us]sra|sli|sri|ext"
-    "|(umull|umlal|umlsl|u(add|sub)[lw]|xtn|shrn|uxtl|u?shll)2?|(uzp|zip|trn)[12]|rev64|uaddlp|uadalp"
-    "|cm(eq|hi|hs|ge|gt|le|lt|tst)",
+    "vector": "movi|mvni|movprfx|dup|dupm|ins|not|sel|bsl|bit|bif|subr|mla|mls|mad|msb|shl|[us]shr"
+    "|[us]sra|sli|sri|ext|(umull|umlal|umlsl|u(add|sub)[lw]|xtn|shrn|uxtl|u?shll)2?|(uzp|zip|trn)[12]|rev64"
+    "|uaddlp|uadalp|cm(eq|hi|hs|ge|gt|le|lt|tst)",
     "branch": "b|bl|ret|cbn?z|tbn?z",
 }
 ALIASES = {"sb": "r9", "sl": "r10", "fp": "r11", "ip": "r12", "wsp": "sp", "x30": "lr", "w30": "lr"}
@@ -71,7 +71,9 @@ class Instruction:
 @cache
 def parse_mnemonic(mnemonic, is_a64):
     """Its kind, name and condition, and whether it sets the flags."""
-    condition = rf"\.(?P<condition>{CONDITIONS}|{LANE_CONDITIONS})" if is_a64 else f"(?P<condition>{CONDITIONS})"
+    condition = (
+        rf"\.(?P<condition>{CONDITIONS}|{LANE_CONDITIONS})" if is_a64 else f"(?P<condition>{CONDITIONS})"
+    )
     # "bls" is a branch if lower or the same, not a call that sets the flags.
     for ending in ("(?P<s>)", "(?P<s>s)"):
         for kind, names in (A64 if is_a64 else A32).items():
@@ -82,7 +84,7 @@ def parse_mnemonic(mnemonic, is_a64):
 
 
 def disassemble(objdump, path):
-    """The instructions of an object file and the words among them, by address; and the address of each symbol."""
+    """An object's instructions and the words among them, by address; and the address of each symbol."""
     listing = subprocess.check_output([objdump, "-drz", "--no-show-raw-insn", path], text=True)
     is_a64 = "aarch64" in re.search(r"file format (.*)", listing)[1]
     assert listing.count("Disassembly of section") == 1, "the addresses of two sections would overlap"
@@ -112,10 +114,22 @@ def disassemble(objdump, path):
 
 @cache
 def registers_in(operand, is_a64):
-    """Each register that an operand names, as (place, bytes). A general register has one place at any width."""
+    """Each register that an operand names, as (place, bytes). x3 and w3 are one place."""
     if found := re.fullmatch(r"\{([a-z])(\d+)\S*? ?- ?[a-z](\d+)\S*\}", operand):
         operand = " ".join(f"{found[1]}{number}" for number in range(int(found[2]), int(found[3]) + 1))
-    sizes = {"x": 8, "w": 4, "r": 4, "b": 1, "h": 2, "s": 4, "d": 8, "q": 16, "v": 16, "z": VECTOR_BYTES, "p": 0}
+    sizes = {
+        "x": 8,
+        "w": 4,
+        "r": 4,
+        "b": 1,
+        "h": 2,
+        "s": 4,
+        "d": 8,
+        "q": 16,
+        "v": 16,
+        "z": VECTOR_BYTES,
+        "p": 0,
+    }
     registers = []
     for word in re.findall(r"(?<![#.\w])[a-z]\w+", operand):
         name = ALIASES.get(word, word)

@@ -1,13 +1,14 @@
 """Follows secrets through Arm machine code, on every path, into every call.
 
 Only the pointers that a kernel is given are public, and what is computed from them and from constants. All of
-memory and every vector register is secret, but for literal pools and for the slots of the stack in which something
-public is parked. No secret may reach an address, a branch, the condition of a load, store or multiplication, or
-the predicate of an SVE load or store.
+memory and every vector register is secret, but for literal pools and for the slots of the stack in which
+something public is parked. No secret may reach an address, a branch, the condition of a load, store or
+multiplication, or the predicate of an SVE load or store.
 
-A state maps each public place to its value, (base, offset). A place is a register, two of the flags, or four bytes
-of the stack, which are named by their address. Known offsets tell one slot from another. A store through a pointer
-whose value is unknown is taken to miss the parked slots, as it does in any kernel that works.
+A state maps each public place to its value, (base, offset). A place is a register, two of the flags, or four
+bytes of the stack, which are named by their address. Known offsets tell one slot from another. A store
+through a pointer whose value is unknown is taken to miss the parked slots, as it does in any kernel that
+works.
 """
 
 import re
@@ -27,7 +28,9 @@ class Leak(Exception):
 
 def either(one, other):
     """What is public in both states."""
-    return {place: value if other[place] == value else UNKNOWN for place, value in one.items() if place in other}
+    return {
+        place: value if other[place] == value else UNKNOWN for place, value in one.items() if place in other
+    }
 
 
 def moved(value, distance):
@@ -174,7 +177,9 @@ class Step:
         tested = FLAGS[:1] if condition in ("eq", "ne", "mi", "pl") else FLAGS if condition else ()
         is_decided = self.are_public(tested)
         # A skipped move or addition takes its cycle all the same; nothing else is sure to.
-        if kind is None or not (is_decided or kind in ("first", "first, with flags", "part of first", "flags")):
+        if kind is None or not (
+            is_decided or kind in ("first", "first, with flags", "part of first", "flags")
+        ):
             raise Leak
         before = dict(self.state) if condition else None
         if kind == "branch":

@@ -1,5 +1,5 @@
-"""No branch, address or division in a library for Arm depends on a secret. Valgrind cannot follow these under qemu,
-so a scan reads the kernels, and the traces of the whole library are compared.
+"""No branch, address or division in a library for Arm depends on a secret. Valgrind cannot follow these under
+qemu, so a scan reads the kernels, and the traces of the whole library are compared.
 
 docs/assurance.md says what each check sees. ZEROWORD_SWEEP=all gives every build every prime.
 """
@@ -64,7 +64,11 @@ def make(tmp_path_factory):
     with fresh_zeroword() as zeroword:
 
         def make(build, prime, goal, *flags, compiler="gcc", level="-O2"):
-            settings = [f"CC={build.compiler(compiler)}", f"AR={build.tool('ar')}", f"CFLAGS={level} {build.flags}"]
+            settings = [
+                f"CC={build.compiler(compiler)}",
+                f"AR={build.tool('ar')}",
+                f"CFLAGS={level} {build.flags}",
+            ]
             folder = tmp_path_factory.mktemp("library")
             zeroword.run("gen", prime, "--target", build.target, "--out", folder, *flags)
             run("make", goal, *settings, cwd=folder)
@@ -81,7 +85,9 @@ def plugin(tmp_path_factory):
     # qemu 9 dropped the first version of the interface, though none of the functions that we use.
     version = 1 if int(re.search(r"version (\d+)", run(qemu, "--version").stdout)[1]) < 9 else 2
     path = tmp_path_factory.mktemp("plugin") / "trace.so"
-    run("cc", "-O2", "-shared", "-fPIC", f"-DINTERFACE_VERSION={version}", HERE / "trace_plugin.c", "-o", path)
+    run(
+        "cc", "-O2", "-shared", "-fPIC", f"-DINTERFACE_VERSION={version}", HERE / "trace_plugin.c", "-o", path
+    )
     return path
 
 
@@ -101,7 +107,10 @@ def test_every_secret_leaves_the_same_trace(make, plugin, name, compiler, level,
         addresses[function].add(accesses)
     assert {"fp_inv", "fp_pow", "fp2_sqrt", "fp2_select"} <= set(paths)
     assert [function for function in paths if len(paths[function]) > 1] == ["planted_branch"]
-    assert [function for function in paths if len(addresses[function]) > 1] == ["planted_branch", "planted_index"]
+    assert [function for function in paths if len(addresses[function]) > 1] == [
+        "planted_branch",
+        "planted_index",
+    ]
 
 
 @pytest.mark.parametrize("name", BUILDS)

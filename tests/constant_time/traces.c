@@ -1,6 +1,6 @@
-/* Calls every function of a generated library named fp on several kinds of secret, at the same addresses each time,
- * and marks each call for trace_plugin.c. Then it leaks on purpose, to show that the traces would differ.
- * Takes a seed, and prints the text of each call. */
+/* Calls every function of a generated library named fp on several kinds of secret, at the same addresses each
+ * time, and marks each call for trace_plugin.c. Then it leaks on purpose, to show that the traces would
+ * differ. Takes a seed, and prints the text of each call. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,10 +15,11 @@ enum Kind { ZERO, ONE, MINUS_ONE, EQUAL, SQUARE, RANDOM, KINDS };
 static enum Kind kind;
 
 static void draw_bytes(void) {
-  for (size_t i = 0; i < sizeof bytes; ++i) bytes[i] = kind == ZERO ? 0 : kind == MINUS_ONE ? 0xff : rand() >> 8;
+  for (size_t i = 0; i < sizeof bytes; ++i)
+    bytes[i] = kind == ZERO ? 0 : kind == MINUS_ONE ? 0xff : rand() >> 8;
 }
 
-static void draw_element(fp_t *element) {
+static void draw_element(fp_t* element) {
   draw_bytes();
   fp_unpack(element, bytes, FP_BYTES - 1);
   fp_set_small(element + 1, (uint32_t)rand());
@@ -38,19 +39,20 @@ static void draw_operands(void) {
   if (kind == SQUARE) fp_set_zero(operands + 1);
 }
 
-#define CALL(call)                                                                                        \
-  (puts(#call), memcpy(&r, operands, sizeof r), memcpy(&a, operands, sizeof a),                           \
-   memcpy(&b, operands + 4, sizeof b), draw_bytes(), memcpy(&k, bytes, sizeof k),                         \
-   mask = k & (fp_mask)((1ull << FP_LANES) - 1), syscall(SYS_getppid, TRACE_BEGINS), call, syscall(SYS_getppid, TRACE_ENDS))
+#define CALL(call)                                                                         \
+  (puts(#call), memcpy(&r, operands, sizeof r), memcpy(&a, operands, sizeof a),            \
+   memcpy(&b, operands + 4, sizeof b), draw_bytes(), memcpy(&k, bytes, sizeof k),          \
+   mask = k & (fp_mask)((1ull << FP_LANES) - 1), syscall(SYS_getppid, TRACE_BEGINS), call, \
+   syscall(SYS_getppid, TRACE_ENDS))
 
 static volatile fp_mask table[256];
 
-__attribute__((noinline)) static void planted_branch(fp_t *r, const fp_t *a) {
+__attribute__((noinline)) static void planted_branch(fp_t* r, const fp_t* a) {
   fp_sqr(r, a);
   if (fp_is_zero(r)) fp_set_one(r);
 }
 
-__attribute__((noinline)) static void planted_index(fp_t *r, const fp_t *a) {
+__attribute__((noinline)) static void planted_index(fp_t* r, const fp_t* a) {
   fp_sqr(r, a);
   fp_to_bytes(bytes, r);
   sink = table[bytes[0]];
@@ -68,7 +70,7 @@ __attribute__((noinline)) static void call_everything(void) {
   CALL(planted_index(&r, &a));
 }
 
-int main(int count, char **arguments) {
+int main(int count, char** arguments) {
   if (count != 2 || !fp_is_supported()) return 1;
   srand((unsigned)strtoul(arguments[1], NULL, 10));
   for (kind = ZERO; kind < KINDS; ++kind) {

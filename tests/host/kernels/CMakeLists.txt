@@ -1,6 +1,8 @@
 zeroword_test(kernels
   SOURCES cache_test.cpp cover.cpp describe_test.cpp emitted_text_test.cpp guarded_call.cpp guest_sweep_test.cpp
           guest_test.cpp lanes_test.cpp lazy_values_test.cpp steps_test.cpp sweep_test.cpp
+  SOURCES arm_cores_test.cpp cache_test.cpp cover.cpp describe_test.cpp emitted_text_test.cpp guarded_call.cpp
+          lanes_test.cpp lazy_values_test.cpp steps_test.cpp sweep_test.cpp
   DEPENDS zeroword_kernels zeroword_vector_machine)
 
 # Unlike the tests' own code, the emulator is a hot path.

@@ -12,9 +12,9 @@ if(AARCH64_CXX)
   set(loop ${PROJECT_SOURCE_DIR}/host/search/cpu/inner_loop.cpp)
   file(GLOB loop_headers ${PROJECT_SOURCE_DIR}/host/search/core/*.hpp ${PROJECT_SOURCE_DIR}/host/search/cpu/*.hpp)
   add_custom_command(OUTPUT ${neon_guest}
-    COMMAND ${AARCH64_CXX} -std=c++20 -O2 -Wall -Wextra -march=armv8-a+crypto -static -I${PROJECT_SOURCE_DIR}
-            -idirafter ${HIGHWAY_INCLUDEDIR} -DZEROWORD_LOOP=neon_loop -DZEROWORD_HIGHWAY_TARGET=HWY_NEON
-            ${loop} ${CMAKE_CURRENT_SOURCE_DIR}/neon_guest.cpp -o ${neon_guest}
+    COMMAND ${AARCH64_CXX} -std=c++20 -O2 -Wall -Wextra -march=armv8-a+crypto -ffp-contract=off -static
+            -I${PROJECT_SOURCE_DIR} -idirafter ${HIGHWAY_INCLUDEDIR} -DZEROWORD_LOOP=neon_loop
+            -DZEROWORD_HIGHWAY_TARGET=HWY_NEON ${loop} ${CMAKE_CURRENT_SOURCE_DIR}/neon_guest.cpp -o ${neon_guest}
     DEPENDS ${loop} ${loop_headers} neon_guest.cpp)
   add_custom_target(neon_guest_program DEPENDS ${neon_guest})
   add_dependencies(search_test neon_guest_program)
