@@ -25,6 +25,7 @@ class Build:
     target: str
     triplet: str
     flags: str = ""
+    gen_flags: tuple[str, ...] = ()
 
     def tool(self, name):
         return require(f"{self.triplet}-{name}")
@@ -37,13 +38,17 @@ class Build:
         return require("qemu-arm" if self.triplet == ARMV7 else "qemu-aarch64")
 
 
-BUILDS = {
+ASSEMBLER_BUILDS = {
     "a32": Build("armv7", ARMV7, "-marm"),
     "thumb2": Build("armv7", ARMV7, "-mthumb"),
     "armv7-neon": Build("armv7-neon", ARMV7, "-marm -mfpu=neon"),
     "aarch64": Build("aarch64", AARCH64),
     "neon": Build("neon", AARCH64),
     "sve": Build("sve", AARCH64),
+}
+BUILDS = ASSEMBLER_BUILDS | {
+    "portable-thumb2": Build("portable", ARMV7, "-mthumb", ("--radix", "32")),
+    "portable-a64": Build("portable", AARCH64),
 }
 SCANNED = [("p751", []), ("p-256", []), ("2^448-2^224-1", ["--algorithm", "looped"])]
 COMPILATIONS = list(itertools.product(["gcc", "clang"], ["-O2", "-O3"]))
@@ -70,7 +75,7 @@ def make(tmp_path_factory):
                 f"CFLAGS={level} {build.flags}",
             ]
             folder = tmp_path_factory.mktemp("library")
-            zeroword.run("gen", prime, "--target", build.target, "--out", folder, *flags)
+            zeroword.run("gen", prime, "--target", build.target, "--out", folder, *build.gen_flags, *flags)
             run("make", goal, *settings, cwd=folder)
             return folder
 
@@ -113,7 +118,7 @@ def test_every_secret_leaves_the_same_trace(make, plugin, name, compiler, level,
     ]
 
 
-@pytest.mark.parametrize("name", BUILDS)
+@pytest.mark.parametrize("name", ASSEMBLER_BUILDS)
 @pytest.mark.parametrize(("prime", "flags"), SCANNED, ids=str)
 def test_no_secret_reaches_a_branch_or_address_in_assembler(make, name, prime, flags):
     build = BUILDS[name]
