@@ -13,13 +13,13 @@ CONDITIONS = "eq|ne|cs|hs|cc|lo|mi|pl|vs|vc|hi|ls|ge|lt|gt|le"
 # SVE's names for the conditions after a comparison of lanes.
 LANE_CONDITIONS = "none|any|first|nfrst|last|nlast|pmore|plast|tcont|tstop"
 FLAGS = ("sign and zero", "carry and overflow")
-# SVE's longest. The scan takes both ways at every branch, so this only lays out frames.
-VECTOR_BYTES = 256
+# SVE's shortest, which every store writes at least. It only lays out frames: the scan takes every branch.
+VECTOR_BYTES = 16
 
 # A kind is named after what it writes; it reads its other operands. With an "s", it also sets the flags.
 COMMON = {
     "first": "mov|mvn|movw|add|addw|sub|subw|rsb|neg|and|orr|orn|eor|eon|bic|lsl|lsr|asr|ror"
-    "|[us]xt[bhw]|[us]bfx|[us]bfiz|extr|rev|adr",
+    "|[us]xt[bhw]|[us]bfx|[us]bfiz|extr|rev|adrp?",
     "first, with flags": "adc|sbc|rsc|ngc|rrx",
     "part of first": "movt|movk|bfi|bfc|bfxil",
     "flags": "cmp|cmn|tst|teq",
@@ -104,9 +104,9 @@ def disassemble(objdump, path):
                 operands,
                 literal and int(literal[1], 16),
             )
-        elif found := re.match(r"\s*([0-9a-f]+): R_(?!ARM_V4BX)", line):
-            # What the linker will put here is not to be seen.
-            instructions[int(found[1], 16)] = replace(instructions[int(found[1], 16)], kind=None)
+        elif re.match(r"\s*[0-9a-f]+: R_(?!ARM_V4BX)", line) and instructions[address].kind == "branch":
+            # Where the linker will send it is not to be seen.
+            instructions[address] = replace(instructions[address], kind=None)
         elif label := re.match(r"([0-9a-f]+) <(.+)>:$", line):
             symbols[label[2]] = int(label[1], 16)
     return instructions, words, symbols
