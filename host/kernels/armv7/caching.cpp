@@ -10,9 +10,6 @@ constexpr int kLimbsOfWideStrip = 6;
 // From llvm-mca's estimates for the Cortex-A9 and A57.
 constexpr int kShortestHalfToSplit = 12;
 
-// The width of the next strip, such that what is left falls into as few as possible, of even widths.
-int next_strip_width(int left, int widest) { return left / ((left + widest - 1) / widest); }
-
 std::span<const Limb> limbs_from(const Limbs& limbs, int first, int count = 1 << 20) {
   const int size = static_cast<int>(limbs.size());
   return std::span(limbs).subspan(std::min(first, size), std::clamp(size - first, 0, count));

@@ -21,4 +21,7 @@ Wide sum_caching_in_loop(Steps& steps, const Layout& layout, Terms terms);
 // The limbs of a round, and the most that leave a register for the address of the other factor.
 inline constexpr int kLimbsOfStrip = 5;
 
+// The width of the next strip, such that what is left falls into as few as possible, of even widths.
+inline int next_strip_width(int left, int widest) { return left / ((left + widest - 1) / widest); }
+
 }  // namespace zeroword::kernels

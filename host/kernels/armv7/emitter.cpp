@@ -21,8 +21,8 @@ RegisterFile scalar_registers() {
 
 }  // namespace
 
-Emitter::Emitter(const Function& function, int reserved_bytes)
-    : function_(function), reserved_bytes_(reserved_bytes), registers_(function, scalar_registers(), *this) {}
+Emitter::Emitter(const Function& function)
+    : function_(function), registers_(function, scalar_registers(), *this) {}
 
 Body Emitter::emit(const Hook& hook) && {
   for (position_ = 0; position_ < std::ssize(function_.instructions); ++position_) {
@@ -30,7 +30,7 @@ Body Emitter::emit(const Hook& hook) && {
     const Instruction& instruction = function_.instructions[position_];
     if (!hook || !hook(*this, instruction)) emit_instruction(instruction);
   }
-  Body body{.lines = std::move(lines_), .frame_bytes = reserved_bytes_ + 4 * registers_.stack_slots()};
+  Body body{.lines = std::move(lines_), .frame_bytes = 4 * registers_.stack_slots()};
   for (const int number : {4, 5, 6, 7, 8, 9, 10, 11, kLinkRegister}) {
     if (registers_.was_used(number)) body.saved.push_back(number);
   }
@@ -41,7 +41,7 @@ void Emitter::move(const Place& to, const Place& from) {
   const Place& memory = to.is_register() ? from : to;
   const bool is_slot = memory.kind == Place::Kind::kStack;
   const int base = is_slot ? kStackPointer : memory.number;
-  const auto offset = [&] { return 4 * static_cast<int>(memory.index) + (is_slot ? reserved_bytes_ : 0); };
+  const auto offset = [&] { return 4 * static_cast<int>(memory.index); };
   if (!to.is_register()) return print_store(lines_, from.number, base, offset());
   if (from.is_register()) return print_sum(lines_, to.number, from.number, 0);
   if (from.kind != Place::Kind::kConstant) return print_load(lines_, to.number, base, offset());

@@ -15,8 +15,8 @@ class Emitter : private Mover {
   // appends to lines(), and must leave the flags alone.
   using Hook = std::function<bool(Emitter&, const Instruction&)>;
 
-  // For a function that does not loop. The lowest `reserved_bytes` of the frame are left to the caller.
-  explicit Emitter(const Function& function, int reserved_bytes = 0);
+  // For a function that does not loop.
+  explicit Emitter(const Function& function);
 
   Body emit(const Hook& hook = nullptr) &&;
 
@@ -39,7 +39,6 @@ class Emitter : private Mover {
   void multiply(const Instruction& instruction);
 
   const Function& function_;
-  int reserved_bytes_;
   Lines lines_;
   Allocator registers_;
   int position_ = 0;

@@ -1,1 +1,2 @@
-target_sources(zeroword_kernels PRIVATE entries.cpp)
+target_sources(zeroword_kernels PRIVATE cascade.cpp emitter.cpp entries.cpp interleave.cpp multiplication.cpp
+                                        reductions.cpp)

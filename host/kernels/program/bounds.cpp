@@ -53,6 +53,9 @@ DoubleWord largest_result(const Function& function, const Instruction& instructi
       return a << instruction.immediate;
     case Code::kShiftRight:
       return a >> instruction.immediate;
+    case Code::kCascadeOperand:
+    case Code::kCascadeRow:
+      return low_mask(function.radix);
     case Code::kSelect:
       return std::max(a, b);
     case Code::kMultiplyLow:

@@ -178,6 +178,15 @@ Value Builder::add_double(Value a, Value b) {
   return append({.code = Code::kAdd, .inputs = {a, b}, .is_double = is_double}).word;
 }
 
+Value Builder::cascade_operand(Value state, Value limb) {
+  return append({.code = Code::kCascadeOperand, .inputs = {limb, state}}, 2).excess;
+}
+
+WordPair Builder::cascade_row(Value state, Value factor, int products) {
+  const std::uint64_t count = factor.is_zero() || is_one(factor) ? 0 : products;
+  return append({.code = Code::kCascadeRow, .inputs = {factor, state}, .immediate = count}, 2);
+}
+
 int Builder::reserve_scratch(int limbs) {
   return std::exchange(function_.scratch_limbs, function_.scratch_limbs + limbs);
 }

@@ -66,6 +66,10 @@ class Builder {
   Value multiply_double(Value a, Value b);
   Value add_double(Value a, Value b);
 
+  // Each takes the state of the second unit's product. A row also gives a limb, and the state as its excess.
+  Value cascade_operand(Value state, Value limb);
+  WordPair cascade_row(Value state, Value factor, int products);
+
   // The parameter that stands for the scratch array, and the offset of `limbs` new limbs in it.
   int scratch() const { return static_cast<int>(function_.parameters.size()); }
   int reserve_scratch(int limbs);

@@ -30,6 +30,10 @@ inline Counts count(const Function& function) {
       case Code::kMultiplyAddHigh52:
         ++counts.multiplier_instructions;
         break;
+      case Code::kCascadeRow:
+        counts.multiplications += static_cast<int>(instruction.immediate);
+        counts.multiplier_instructions += static_cast<int>(instruction.immediate + 1) / 2;
+        break;
       default:
         break;
     }

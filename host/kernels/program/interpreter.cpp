@@ -45,10 +45,38 @@ DoubleWord evaluate(const Instruction& instruction, DoubleWord a, DoubleWord b, 
       return c + (product(52) >> 52);
     case Code::kLoad:
     case Code::kStore:
+    case Code::kCascadeOperand:
+    case Code::kCascadeRow:
       break;
   }
   throw Error("not an arithmetic instruction");
 }
+
+// The product that the second unit has under way.
+class InterpretedCascade {
+ public:
+  explicit InterpretedCascade(int radix) : radix_(radix) {}
+
+  std::uint64_t run(const Instruction& instruction, std::uint64_t limb) {
+    if (instruction.inputs[1].is_zero()) *this = InterpretedCascade(radix_);
+    if (instruction.inputs[1] != state_) throw Error("two products use the second unit at once");
+    state_ = instruction.results[1];
+    if (instruction.code == Code::kCascadeOperand) {
+      operand_ += Integer(limb) << radix_ * limbs_++;
+      return 0;
+    }
+    sum_ += operand_ * Integer(limb);
+    const std::uint64_t low = sum_.low_word() & low_mask(radix_);
+    sum_ = sum_ >> radix_;
+    return low;
+  }
+
+ private:
+  int radix_;
+  int limbs_ = 0;
+  Value state_;
+  Integer operand_, sum_;
+};
 
 void interpret_calls(const Function& function, int lanes, std::span<std::uint64_t* const> arguments) {
   constexpr std::uint64_t kUnwritten = 0xdeadbeefdeadbeef;
@@ -72,6 +100,7 @@ void interpret_calls(const Function& function, int lanes, std::span<std::uint64_
 void interpret(const Function& function, int lanes, std::span<std::uint64_t* const> arguments) {
   if (!function.calls.empty()) return interpret_calls(function, lanes, arguments);
   std::vector<DoubleWord> values(function.values);
+  InterpretedCascade cascade(function.radix);
   for (int lane = 0; lane < lanes; ++lane) {
     for (const Instruction& instruction : function.instructions) {
       const auto [a, b, c, d] = all_inputs(instruction);
@@ -80,6 +109,10 @@ void interpret(const Function& function, int lanes, std::span<std::uint64_t* con
       };
       if (instruction.code == Code::kStore) {
         limb() = static_cast<std::uint64_t>(values[a.id]);
+        continue;
+      }
+      if (instruction.code == Code::kCascadeOperand || instruction.code == Code::kCascadeRow) {
+        values[instruction.results[0].id] = cascade.run(instruction, static_cast<std::uint64_t>(values[a.id]));
         continue;
       }
       const DoubleWord exact =

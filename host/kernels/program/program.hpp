@@ -49,6 +49,11 @@ enum class Code {
 
   // C with 128-bit integers.
   kMultiplyDouble,  // a·b
+
+  // Machines with a second unit that multiplies an operand of many limbs by one limb at a time, while the
+  // first goes on. It has one such product under way. results[1] stands for its state, and is the next b.
+  kCascadeOperand,  // a is the next limb of the operand; where b is absent, a new product starts with it
+  kCascadeRow,      // the sum grows by a·operand, in `immediate` products; results[0] is shifted out of it
 };
 
 // What becomes of a result that does not fit its word, where no flag receives the excess.

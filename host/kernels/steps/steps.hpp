@@ -21,7 +21,28 @@ class Wide {
   Integer max() const { return bound_.max(); }
 
  private:
+  friend // The sign is a word of all ones where the number is negative, and else 0.
+struct Signed {
+  Wide magnitude;
+  Value sign;
+};
+
+// A product that a second execution unit works on, a row at a time, while other steps go on. A step that
+// reads one of its limbs waits for that limb. Only one is under way at a time.
+class Cascade {
+ public:
+  // The low limbs of the product that are known so far: one for each row.
+  const Limbs& limbs() const { return limbs_; }
+
+ private:
   friend class Steps;
+  Value state_;
+  int size_ = 0;
+  Integer operand_max_, factor_max_;
+  Limbs limbs_;
+};
+
+class Steps;
   Columns columns_;
   Bound bound_;
 };
@@ -111,6 +132,17 @@ class Steps {
   Limb low_bit(Wide& number) { return builder_.low_bits(low_limb(number), 1); }
   Wide shift_left(Wide number, int bits);
   Wide shift_right(Wide number, int bits);
+
+  // These three need limbs that fill a word.
+  Signed signed_difference(Wide a, Wide b);
+  Value sign_of_product(const Signed& a, const Signed& b) { return builder_.bit_xor(a.sign, b.sign); }
+  // a + b − Σ subtrahends, which the recipe knows to lie between 0 and `max`.
+  Wide add_and_subtract(Wide a, Wide b, std::vector<Signed> subtrahends, const Integer& max);
+
+  // The product of `operand` and the number whose limbs, lowest first, are the factors of the rows.
+  Cascade start_cascade(Wide operand);
+  void add_row(Cascade& cascade, Limb factor);
+  Wide finish_cascade(Cascade cascade);
 
   // For each block of the limbs of `scanned`, lowest first: state = body(state, block, fixed). The body is
   // generated once and called in a counted loop.

@@ -75,7 +75,7 @@ void Allocator::advance(int position) {
 void Allocator::release(Value value) {
   std::optional<Place>& home = states_[value.id].in_memory;
   if (!home || home->kind != Place::Kind::kStack) return;
-  free_slots_.push_back(home->index);
+  if (std::cmp_greater_equal(home->index, reserved_slots_)) free_slots_.push_back(home->index);
   home.reset();
 }
 
@@ -88,6 +88,10 @@ void Allocator::unbind(int number) {
   if (const auto value = std::exchange(registers_[number].holds, std::nullopt)) {
     states_[value->id].in_register = -1;
   }
+}
+
+void Allocator::define_in_slot(Value value, int slot) {
+  states_[value.id].in_memory = Place{Place::Kind::kStack, 0, static_cast<std::uint64_t>(slot)};
 }
 
 void Allocator::define(Value value, int number) {

@@ -72,6 +72,10 @@ class Allocator {
   // A register that holds nothing, if that takes no spill.
   std::optional<int> unused() const;
   void define(Value value, int number);
+  // Leaves the lowest stack slots to the target. It comes before the first advance().
+  void reserve_slots(int count) { reserved_slots_ = stack_slots_ = count; }
+  // The target keeps the value in one of those slots until its last use.
+  void define_in_slot(Value value, int slot);
   // The limb that a store writes. Inputs that it may overwrite are moved to safety first.
   Place destination(const Instruction& store);
 
@@ -112,6 +116,7 @@ class Allocator {
   std::vector<Value> loads_;
   std::vector<std::uint64_t> free_slots_;
   int stack_slots_ = 0;
+  int reserved_slots_ = 0;
   int position_ = 0;
 };
 
