@@ -7,8 +7,8 @@ zeroword_library(kernels
           program/bounds.cpp program/builder.cpp program/interpreter.cpp program/loops.cpp
           program/schedule.cpp recipes/delayed.cpp recipes/field.cpp recipes/karatsuba.cpp recipes/lanes.cpp
           recipes/looped.cpp recipes/merged.cpp recipes/recipe.cpp recipes/reduce_by_blocks.cpp
-          recipes/reduce_by_rows.cpp recipes/reduce_by_scanning.cpp recipes/schoolbook.cpp steps/bound.cpp steps/caching.cpp steps/cascades.cpp steps/signs.cpp
-         
+          recipes/reduce_by_rows.cpp recipes/reduce_by_scanning.cpp recipes/schoolbook.cpp steps/bound.cpp
+          steps/caching.cpp steps/cascades.cpp steps/signs.cpp
           steps/loop.cpp steps/shifts.cpp steps/steps.cpp steps/subtractions.cpp targets/allocator.cpp
           targets/avx.cpp targets/cuda.cpp targets/portable.cpp targets/processor.cpp targets/radices.cpp
           targets/target.cpp targets/x64.cpp targets/x64_flags.cpp targets/x86_calls.cpp

@@ -96,7 +96,9 @@ class NeonStream {
       }
     };
     // A push moves the slots, and IT governs the line after it.
-    const auto allows_side_line = [&] { return pushed == 0 && (lines.empty() || !lines.back().starts_with("it ")); };
+    const auto allows_side_line = [&] {
+      return pushed == 0 && (lines.empty() || !lines.back().starts_with("it "));
+    };
     for (SideLines& group : groups_) {
       for (std::string& line : group.lines) {
         copy_until(*place++);
@@ -160,8 +162,9 @@ std::string emit_armv7_neon(const Function& function) {
   NeonStream stream(std::move(plans));
   armv7::Emitter emitter(function);
   emitter.registers().reserve_slots(slots);
-  armv7::Body body = std::move(emitter).emit(
-      [&](armv7::Emitter& scalar, const Instruction& instruction) { return stream.take(scalar, instruction); });
+  armv7::Body body = std::move(emitter).emit([&](armv7::Emitter& scalar, const Instruction& instruction) {
+    return stream.take(scalar, instruction);
+  });
   body.lines = std::move(stream).merged_with(std::move(body.lines));
   body.directives.emplace_back(".fpu neon");
   return armv7::function_text(function, body);

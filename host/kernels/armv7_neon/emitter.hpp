@@ -1,5 +1,5 @@
-// Assembler text for 32-bit Arm with NEON: that of `armv7`, with the instructions of each cascade spread among
-// the scalar ones.
+// Assembler text for 32-bit Arm with NEON: that of `armv7`, with the instructions of each cascade spread
+// among the scalar ones.
 #pragma once
 
 #include <string>

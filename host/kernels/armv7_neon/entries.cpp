@@ -50,12 +50,14 @@ std::vector<std::string_view> unified_favourites(const Layout& layout, const Ope
   return names;
 }
 
-void add_unified(RecipeTable& table, std::string_view operation, const std::string& name, const Misfit& misfit,
-                 decltype(Recipe::build) build) {
-  table[operation].push_back({.name = name, .misfit = misfit, .build = std::move(build), .targets = {kUnifiedTarget}});
+void add_unified(RecipeTable& table, std::string_view operation, const std::string& name,
+                 const Misfit& misfit, decltype(Recipe::build) build) {
+  table[operation].push_back(
+      {.name = name, .misfit = misfit, .build = std::move(build), .targets = {kUnifiedTarget}});
 }
 
-void add_unified_products(RecipeTable& table, const std::string& name, const Misfit& misfit, Reduction reduce) {
+void add_unified_products(RecipeTable& table, const std::string& name, const Misfit& misfit,
+                          Reduction reduce) {
   const SumOfProducts sum = [reduce](Steps& steps, const Layout& layout, Terms terms) {
     return reduce(steps, layout, multiply_unified(steps, terms));
   };
@@ -65,9 +67,10 @@ void add_unified_products(RecipeTable& table, const std::string& name, const Mis
                   return product.build(steps, layout, in, sum);
                 });
   }
-  add_unified(table, "fp2-mul", "lazy-" + name, misfit, [reduce](Steps& steps, const Layout& layout, Operands in) {
-    return fp2_mul_lazily(steps, layout, in, multiply_unified, reduce);
-  });
+  add_unified(table, "fp2-mul", "lazy-" + name, misfit,
+              [reduce](Steps& steps, const Layout& layout, Operands in) {
+                return fp2_mul_lazily(steps, layout, in, multiply_unified, reduce);
+              });
 }
 
 }  // namespace

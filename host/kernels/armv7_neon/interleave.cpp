@@ -21,7 +21,8 @@ std::int64_t side_line_spacing(std::span<const SideLines> groups, std::span<cons
   // A group that cannot start until this one is over has no say in its pace.
   for (std::size_t i = first; i < groups.size() && (i == first || groups[i].after < due[i - 1]); ++i) {
     lines += std::ssize(groups[i].lines);
-    spacing = std::min(spacing, ((due[i] - kNeonLead) * kPartsOfLine - now) / std::max<std::int64_t>(lines, 1));
+    spacing =
+        std::min(spacing, ((due[i] - kNeonLead) * kPartsOfLine - now) / std::max<std::int64_t>(lines, 1));
   }
   return std::max<std::int64_t>(spacing, 0);
 }

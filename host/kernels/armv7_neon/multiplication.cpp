@@ -48,7 +48,8 @@ Wide subtractive_karatsuba(Steps& steps, Terms terms, int half) {
   const Integer max = largest_sum(terms);
   // What is added is the whole sum without its lowest `half` limbs.
   const Integer upper_max = max >> half * kLimbBitsOfCascade;
-  steps.add(sum, steps.add_and_subtract(std::move(outer), std::move(rest), std::move(middles), upper_max), half);
+  steps.add(sum, steps.add_and_subtract(std::move(outer), std::move(rest), std::move(middles), upper_max),
+            half);
   steps.limit(sum, max);
   return sum;
 }
@@ -61,7 +62,8 @@ Wide multiply_unified(Steps& steps, Terms terms) {
   const int half = (size + 1) / 2;
   if (half <= kMaxCascadeLimbs) {
     const bool is_square = terms.size() == 1 && terms.front().is_square;
-    return is_square ? square_unified(steps, terms.front().a, half) : subtractive_karatsuba(steps, terms, half);
+    return is_square ? square_unified(steps, terms.front().a, half)
+                     : subtractive_karatsuba(steps, terms, half);
   }
   // Halves that NEON's registers cannot hold take a further level on top.
   auto [sum, middle, high] = karatsuba_parts(steps, terms, half, multiply_unified);

@@ -12,7 +12,9 @@
 namespace zeroword::kernels {
 namespace {
 
-Integer unified_multiplier(const Layout& layout) { return layout.is_friendly() ? layout.p() + 1 : layout.p(); }
+Integer unified_multiplier(const Layout& layout) {
+  return layout.is_friendly() ? layout.p() + 1 : layout.p();
+}
 
 Integer largest_reduced(const Layout& layout, const Wide& t) {
   return (t.max() + (power_of_two(layout.r_bits()) - 1) * layout.p()) >> layout.r_bits();
@@ -33,7 +35,8 @@ int neon_limbs_of_modulus(const Layout& layout) {
   const std::vector<std::uint64_t> limbs = unified_multiplier(layout).limbs(layout.radix());
   const auto costly = std::ranges::count_if(limbs, [](std::uint64_t limb) { return limb > 1; });
   const auto above_zeros = std::find(limbs.rbegin(), limbs.rend(), 0) - limbs.rbegin();
-  return static_cast<int>(std::min<std::ptrdiff_t>({(costly + 1) / 2, above_zeros, kMaxCascadeLimbs})) / 2 * 2;
+  return static_cast<int>(std::min<std::ptrdiff_t>({(costly + 1) / 2, above_zeros, kMaxCascadeLimbs})) / 2 *
+         2;
 }
 
 // The top limbs of the quotient that are NEON's in Algorithm 5. They are no more than the zero limbs of
@@ -52,8 +55,10 @@ std::optional<std::string> unified_misfit(const Layout& layout) {
 
 std::optional<std::string> unified_friendly_misfit(const Layout& layout) {
   if (layout.friendly_limbs() < 2) return fmt::format("p + 1 is no multiple of 2^{}", 2 * layout.radix());
-  if (neon_limbs_of_quotient(layout) == 0) return fmt::format("p has fewer than 4 limbs in radix 2^{}", layout.radix());
-  if (unified_multiplier(layout) >> unified_multiplier(layout).trailing_zeros() == 1) return "p + 1 is a power of 2";
+  if (neon_limbs_of_quotient(layout) == 0)
+    return fmt::format("p has fewer than 4 limbs in radix 2^{}", layout.radix());
+  if (unified_multiplier(layout) >> unified_multiplier(layout).trailing_zeros() == 1)
+    return "p + 1 is a power of 2";
   return std::nullopt;
 }
 
@@ -69,7 +74,8 @@ Wide reduce_unified(Steps& steps, const Layout& layout, Wide t) {
   low_limbs.resize(split);
   Cascade cascade = steps.start_cascade(high);
 
-  // `sum` is ARM's share, from the current strip up. The rest of t and NEON's limbs join it a strip at a time.
+  // `sum` is ARM's share, from the current strip up. The rest of t and NEON's limbs join it a strip at a
+  // time.
   auto [start, upper] = steps.split(std::move(t), split);
   Limbs sum = steps.normalise(start);
   const Limbs upper_limbs = steps.normalise(upper);
@@ -121,8 +127,10 @@ Wide reduce_unified_friendly(Steps& steps, const Layout& layout, Wide t) {
   std::vector<std::pair<int, Limbs>> strips;
   for (int first = 0; first < arm_limbs;) {
     const int width = next_strip_width(arm_limbs - first, std::min(kLimbsOfStrip, zeros));
-    const Limbs& quotient = strips.emplace_back(first, Limbs(sum.begin() + first, sum.begin() + first + width)).second;
-    if (below_r(first) > 0) steps.add_strip(sum, {}, quotient, std::span(limbs).first(below_r(first)), first + zeros);
+    const Limbs& quotient =
+        strips.emplace_back(first, Limbs(sum.begin() + first, sum.begin() + first + width)).second;
+    if (below_r(first) > 0)
+      steps.add_strip(sum, {}, quotient, std::span(limbs).first(below_r(first)), first + zeros);
     first += width;
   }
 

@@ -112,7 +112,8 @@ void interpret(const Function& function, int lanes, std::span<std::uint64_t* con
         continue;
       }
       if (instruction.code == Code::kCascadeOperand || instruction.code == Code::kCascadeRow) {
-        values[instruction.results[0].id] = cascade.run(instruction, static_cast<std::uint64_t>(values[a.id]));
+        values[instruction.results[0].id] =
+            cascade.run(instruction, static_cast<std::uint64_t>(values[a.id]));
         continue;
       }
       const DoubleWord exact =

@@ -11,7 +11,8 @@ namespace {
 constexpr int kLimbsOfSignedPass = 9;
 
 // limbs += addend + carry. The carry, in and out, is a word of 0 or 1.
-Value add_with_saved_carry(Builder& builder, std::span<Limb> limbs, std::span<const Limb> addend, Value carry) {
+Value add_with_saved_carry(Builder& builder, std::span<Limb> limbs, std::span<const Limb> addend,
+                           Value carry) {
   const Value ones = builder.constant(low_mask(builder.function().word_bits));
   Value flag = builder.add_carry(carry, ones, {}, 0).excess;
   for (std::size_t i = 0; i < limbs.size(); ++i) {

@@ -21,7 +21,20 @@ class Wide {
   Integer max() const { return bound_.max(); }
 
  private:
-  friend // The sign is a word of all ones where the number is negative, and else 0.
+  friend class Steps;
+  Columns columns_;
+  Bound bound_;
+};
+
+// Whether the limbs of a constant that are 0, above the lowest that is not, are multiplied like any other.
+enum class ZeroWords { kSkip, kMultiply };
+
+struct Difference {
+  Wide value;    // modulo the radix to the power of the larger operand's size
+  Value borrow;  // a condition for select(), which must be the next step
+};
+
+// The sign is a word of all ones where the number is negative, and else 0.
 struct Signed {
   Wide magnitude;
   Value sign;
@@ -40,19 +53,6 @@ class Cascade {
   int size_ = 0;
   Integer operand_max_, factor_max_;
   Limbs limbs_;
-};
-
-class Steps;
-  Columns columns_;
-  Bound bound_;
-};
-
-// Whether the limbs of a constant that are 0, above the lowest that is not, are multiplied like any other.
-enum class ZeroWords { kSkip, kMultiply };
-
-struct Difference {
-  Wide value;    // modulo the radix to the power of the larger operand's size
-  Value borrow;  // a condition for select(), which must be the next step
 };
 
 class Steps;

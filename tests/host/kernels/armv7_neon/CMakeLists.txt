@@ -1,1 +1,1 @@
-target_sources(kernels_test PRIVATE)
+target_sources(kernels_test PRIVATE unified_test.cpp)
