@@ -72,7 +72,9 @@ SlurmHandle sbatch(const std::vector<std::string>& options, const std::vector<st
                    std::vector<std::string>& remarks) {
   std::string script = "exec";
   for (const std::string& word : command) script += " " + quoted_for_sh(word);
-  std::vector<std::string> words{"sbatch", "--parsable", "--wrap=" + script};
+  // Slurm stores the environment and hands it to every node, and no task calls a service.
+  std::vector<std::string> words{"env", "--unset=ZEROWORD_TOKEN", "--unset=ZEROWORD_READ_TOKEN"};
+  words.insert(words.end(), {"sbatch", "--parsable", "--wrap=" + script});
   words.insert(words.end(), options.begin(), options.end());
   const ProcessResult result = run_process(words);
 

@@ -1,9 +1,10 @@
 """`zeroword worker` by itself, and what --slurm refuses before it needs Slurm."""
 
+import os
 import signal
 
 import pytest
-from harness import DENSE, ENDLESS, finish
+from harness import DENSE, ENDLESS, finish, fresh_zeroword
 
 CPU = ["--device", "cpu", "--threads", "1"]
 
@@ -48,6 +49,21 @@ def test_workers_finish_a_job_or_stop_at_its_limit(zeroword, catalogue):
         assert "is finished" in finish(worker).stderr
     assert zeroword.json("jobs", "watch", 1) == catalogue.json("jobs", "watch", 1)
     assert zeroword.sql("select settled_results = primes from jobs") == ["t"]
+
+
+def test_sbatch_gets_the_database_and_no_token(zeroword, tmp_path):
+    sbatch = tmp_path / "sbatch"
+    sbatch.write_text("#!/bin/sh\nenv | grep ^ZEROWORD_\nexit 1\n")
+    sbatch.chmod(0o755)
+    variables = {
+        "PATH": f"{tmp_path}:{os.environ['PATH']}",
+        "ZEROWORD_DB": zeroword.run("db", "url").stdout.strip(),
+        "ZEROWORD_TOKEN": "hush-full",
+        "ZEROWORD_READ_TOKEN": "hush-read",
+    }
+    with fresh_zeroword() as login:
+        said = login.run("search", *DENSE, "--slurm", env=variables, status=1).stderr
+    assert "ZEROWORD_DB=" in said and "hush" not in said
 
 
 @pytest.mark.parametrize(
