@@ -113,9 +113,11 @@ void back_up(const DatabaseAddress& address, const std::filesystem::path& file) 
   const PartialBackup partial(file);
   ClientPrograms programs(address);
   if (schema_version(programs.connection()) == 0) throw Error("the database has no catalogue to back up");
+  // A Slurm array works for this database alone: a restored copy must neither wait for it nor cancel it.
   const ProcessResult result =
       programs.run("pg_dump", {"--format=custom", "--schema=zeroword", "--schema=zeroword_data",
-                               "--file=" + partial.path(), programs.database_argument()});
+                               "--exclude-table-data=zeroword_data.arrays", "--file=" + partial.path(),
+                               programs.database_argument()});
   if (result.status != 0) {
     throw Error(
         fmt::format("the backup failed, and '{}' is as it was: {}", file.string(), cause_given_by(result)));

@@ -85,9 +85,11 @@ def test_a_backup_during_a_search_restores_to_a_job_that_resumes(zeroword, tmp_p
         done = sql.shards_done()
         worker = start_worker(searching, sql.url)
         done = sql.await_commit(beyond=done)
+        sql("insert into zeroword_data.arrays (search_id, slurm_job) values (1, 7)")
         searching.run("db", "backup", tmp_path / "backup")
         kill(worker)
     zeroword.run("db", "restore", tmp_path / "backup")
+    assert zeroword.sql("select count(slurm_job) from zeroword.jobs") == ["0"]
     assert zeroword.json("jobs", "show", 1)["state"] == "interrupted"
     assert Sql(zeroword).shards_done() >= done
     zeroword.run("jobs", "resume", 1)
