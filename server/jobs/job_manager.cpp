@@ -55,7 +55,7 @@ struct JobManager::State {
   const JobTiming timing;
   const JobLimits limits;
   std::stop_source closing;
-  std::mutex starting;  // held while a job is looked up and started, so that it starts once
+  std::mutex starting;  // held while a job is looked up and started, so that it starts once, or cancelled
 
   std::mutex mutex;  // over `runs`
   // A failed run stays until its job is started again: a broken database cannot hold the reason.
@@ -210,6 +210,8 @@ JobRecord JobManager::watch(JobId id, const Watcher& watcher, const std::stop_to
 }
 
 JobRecord JobManager::cancel(JobId id) {
+  // A start that is under way, such as one of `serve --resume`, would lift the cancellation.
+  const std::scoped_lock lock(state_->starting);
   state_->store.cancel_job(id);
   if (const auto run = state_->run_of(id)) run->stop_and_wait();
   return state_->store.job(id);
