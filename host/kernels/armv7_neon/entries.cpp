@@ -43,10 +43,14 @@ std::optional<std::string> unified_size_misfit(const Layout& layout) {
                      layout.radix());
 }
 
+// By estimates for the Cortex-A9 and A57. Below 12 limbs the transfers cost about what NEON saves, and above
+// 48 `armv7` loops.
 std::vector<std::string_view> unified_favourites(const Layout& layout, const Operation& operation) {
   std::vector<std::string_view> names = find_target("armv7").favourites(layout, operation);
-  const bool is_lazy = operation.name == "fp2-mul";
-  names.insert(layout.size() >= 12 ? names.begin() : names.end(), is_lazy ? "lazy-unified" : "unified");
+  const bool shares_modulus = !unified_misfit(layout);
+  std::string_view name = shares_modulus ? "unified" : "unified-caching";
+  if (operation.name == "fp2-mul") name = shares_modulus ? "lazy-unified" : "lazy-unified-caching";
+  names.insert(layout.size() >= 12 && layout.size() <= 48 ? names.begin() : names.end(), name);
   return names;
 }
 
