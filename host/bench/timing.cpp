@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "host/base/errors.hpp"
+#include "host/kernels/guest/execution.hpp"
 
 namespace zeroword {
 namespace {
@@ -166,6 +167,7 @@ void Timer::run_pass(std::span<Entry* const> entries, const std::stop_token& sto
 
 std::vector<Timing> Timer::time(std::span<const Contestant> contestants, const std::stop_token& stop) {
   const PinnedThread pinned;
+  const kernels::TimedSection timed;
   std::vector<Entry> entries;
   entries.reserve(2 * contestants.size());
   std::map<Reference*, std::size_t> anchors;  // the entry of each
