@@ -78,7 +78,9 @@ TEST_P(GuestSweep, AgreesWithFlint) {
     if (const auto reason = missing_tool(target_, tool)) GTEST_SKIP() << *reason;
   }
   const std::uint64_t rotation = 3 * (&target_ - targets().data()) + 2;
-  const std::vector<SweepCase> cases = cover(target_, {rotation, 300, 3, 10});
+  // The vector targets have the most limbs, and their largest moduli would take most of the time.
+  const int most_limbs = target_.lanes > 1 ? 48 : 128;
+  const std::vector<SweepCase> cases = cover(target_, {rotation, 300, 3, 10, most_limbs});
   std::set<const Recipe*> used;
   for (const SweepCase& entry : cases) {
     for (const KernelChoice& choice : entry.kernels) {
