@@ -107,18 +107,20 @@ Command gen_command() {
   return {.name = "gen",
           .summary = "Write a standalone constant-time C library for Fp and Fp2",
           .operands = {"PRIME", 1, 1},
-          .options = {{"target", "TARGET", "the instruction set (auto: x64 where it runs, else portable)"},
+          .options = {{"target", "TARGET",
+                       "the instruction set (auto: x64 or aarch64 where it runs, else portable)"},
                       {"name", "NAME", "what every file, symbol, type and macro starts with (fp)"},
                       {"out", "DIR", "where the files go (NAME)"},
                       {"radix", "N", "the bits of a limb (auto: the fastest)"},
                       {"algorithm", "LIST", "OP=ALGORITHM for one operation, ALGORITHM for all (auto)"},
                       {"force", "", "replace files that are not this library's"}},
           .notes = R"(`zeroword doctor` lists the targets, and `zeroword show` a prime's algorithms.
-In DIR, `make` builds libNAME.a and `make check` tests it.
+In DIR, `make` builds libNAME.a, `make check` tests it, and `make bench` times it.
 
 Examples:
   zeroword gen p751 --out p751 && make -C p751 check
   zeroword gen '5*2^248-1' --target avx512ifma --name fq
+  zeroword gen p503 --target armv7 && make -C fp check CC=arm-linux-gnueabihf-gcc RUN=qemu-arm
   zeroword gen p434 --algorithm mul=friendly,fp2-mul=lazy-karatsuba-rows)",
           .run = generate_library};
 }

@@ -72,10 +72,12 @@ int import_file(const Arguments& arguments) {
   } catch (const InputError& error) {
     throw InputError(fmt::format("{} (nothing was imported)", error.what()));
   }
-  write_record(format, {{"rows", done.rows()},
-                        {"added", done.added()},
-                        {"duplicates", done.rows() - done.added()},
-                        {"probable", done.probable()}});
+  Row counts{{"rows", done.rows()},
+             {"added", done.added()},
+             {"duplicates", done.rows() - done.added()},
+             {"probable", done.probable()}};
+  if (done.measurements() > 0) counts.push_back({"measurements", done.measurements()});
+  write_record(format, counts);
   if (done.probable() > 0) {
     tell(fmt::format("No proof is within reach for {}, whose proof is stored as `probable`.",
                      counted(done.probable(), "row")));
@@ -93,10 +95,12 @@ Command import_command() {
                       {"published", "", "instead of a file, every published prime"}},
           .notes = R"(FILE is CSV with a column p or expression, JSON, JSON Lines, or one prime a line
 in any notation; - is standard input. It adds every row or none.
+FILE may also be a log with the output of a library's `make bench`, whose times are stored.
 
 Examples:
   zeroword import data/best_primes.csv
   zeroword import --published
+  ssh board make -C p751 bench | zeroword import -
   zeroword list --format jsonl | zeroword import - --db postgresql://host/primes)",
           .run = import_file};
 }

@@ -135,7 +135,7 @@ class CatalogService final : public v1::Catalog::Service {
 
   grpc::Status ImportPrimes(grpc::ServerContext* context, ImportStream* stream) override {
     return answer_stoppably(backend_, *context, [&](const std::stop_token& stop) {
-      import_primes(backend_.store.database(), *stream, stop);
+      import_primes(backend_.store, *stream, stop);
     });
   }
 

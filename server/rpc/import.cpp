@@ -1,9 +1,13 @@
 #include "server/rpc/import.hpp"
 
+#include <exception>
+
 #include "db/prime_import.hpp"
 #include "host/base/errors.hpp"
+#include "host/import/board_log.hpp"
 #include "host/import/entry.hpp"
 #include "host/import/reader.hpp"
+#include "host/kernels/generate.hpp"
 #include "server/rpc/request_id.hpp"
 #include "server/rpc/tokens.hpp"
 #include "server/rpc/wire.hpp"
@@ -28,13 +32,13 @@ ProvedPrime proved_prime(importing::Entry& entry) {
 
 class FileImport {
  public:
-  FileImport(Database& database, int word, std::string request_id, const std::stop_token& stop)
-      : database_(database), word_(word), request_id_(std::move(request_id)), stop_(stop) {
+  FileImport(Store& store, int word, std::string request_id, const std::stop_token& stop)
+      : store_(store), word_(word), request_id_(std::move(request_id)), stop_(stop) {
     if (word < 8 || word > 64) throw InputError("--word must be from 8 to 64");
     validate_request_id(request_id_);
     fingerprint_.add("import " + std::to_string(word) + ":");
     if (!request_id_.empty())
-      database.with_connection(
+      store.database().with_connection(
           [&](Connection& connection) { first_ = find_request(connection, request_id_); });
   }
 
@@ -43,7 +47,7 @@ class FileImport {
     const std::string_view data = request.data();
     fingerprint_.add(data);
     for (std::size_t i = 0; i < data.size() && !first_; i += kImportSliceBytes)
-      set_aside(data.substr(i, kImportSliceBytes));
+      read(data.substr(i, kImportSliceBytes));
     if (!request.last()) return progress_;
     if (!first_) commit();
     if (first_) repeat_answer(*first_, fingerprint_.text(), progress_);
@@ -53,7 +57,8 @@ class FileImport {
  private:
   // The primes and the answer together, or neither where a twin of this call was quicker.
   void commit() {
-    set_aside({});
+    read({});
+    if (log_.is_log()) store_reports();
     if (!pending_) throw InputError("the file holds no prime");
     Connection& connection = pending_->connection();
     Transaction transaction(connection);
@@ -68,9 +73,45 @@ class FileImport {
     if (!text.empty() && progress_.notes_size() < kMostNotesInAnAnswer) progress_.add_notes(utf8(text));
   }
 
-  void set_aside(std::string_view bytes) {
-    std::vector<importing::Entry> entries = importing::prove_rows(reader_.feed(bytes), word_, stop_);
-    for (const std::string& text : reader_.take_notes()) note(text);
+  // A report of `make bench` may follow any amount of a board's chatter. So a file that does not even begin
+  // with primes is refused only once it is known to hold none.
+  void read(std::string_view bytes) {
+    log_.feed(bytes);
+    if (log_.is_log()) return;
+    try {
+      if (!refusal_) {
+        set_aside(importing::prove_rows(reader_.feed(bytes), word_, stop_));
+        for (const std::string& text : reader_.take_notes()) note(text);
+      }
+    } catch (const InputError&) {
+      refusal_ = std::current_exception();
+    }
+    if (refusal_ && (progress_.rows() > 0 || !log_.is_searching())) std::rethrow_exception(refusal_);
+  }
+
+  // Measurements need no prime in the catalogue, so they go first: a retry after a failure then loses none.
+  void store_reports() {
+    // Whatever else a log holds is no list of primes, even where it reads as one.
+    pending_.reset();
+    progress_.Clear();
+    for (const std::string& text : log_.take_notes()) note(text);
+    std::vector<importing::Row> rows;
+    for (const importing::BoardReport& report : log_.reports()) rows.push_back(report.prime);
+    const std::vector<importing::Entry> entries = importing::prove_rows(rows, word_, stop_);
+    for (const importing::Entry& entry : entries) kernels::require_kernel_size(entry.form.value());
+    set_aside(entries);
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+      importing::BoardReport report = log_.reports()[i];
+      for (Measurement& row : report.measurements) {
+        row.p = entries[i].form.value();
+        row.expression = entries[i].form.expression;
+      }
+      store_.add_measurements(report.machine, report.measurements);
+      progress_.set_measurements(progress_.measurements() + report.measurements.size());
+    }
+  }
+
+  void set_aside(std::vector<importing::Entry> entries) {
     if (entries.empty()) return;
     std::vector<ProvedPrime> primes;
     primes.reserve(entries.size());
@@ -79,30 +120,31 @@ class FileImport {
       if (entry.proof.method == "probable") progress_.set_probable(progress_.probable() + 1);
       primes.push_back(proved_prime(entry));
     }
-    if (!pending_) pending_.emplace(database_);
+    if (!pending_) pending_.emplace(store_.database());
     pending_->add(primes);
     progress_.set_rows(progress_.rows() + primes.size());
   }
 
-  Database& database_;
+  Store& store_;
   int word_;
   std::string request_id_;
   Fingerprint fingerprint_;
   std::optional<AnsweredRequest> first_;  // set where this call is a retry
   std::stop_token stop_;
   importing::Reader reader_;
+  importing::BoardLog log_;
+  std::exception_ptr refusal_;  // of the file as a list of primes
   std::optional<PrimeImport> pending_;
   v1::ImportProgress progress_;
 };
 
 }  // namespace
 
-void import_primes(Database& database, ImportStream& stream, const std::stop_token& stop) {
+void import_primes(Store& store, ImportStream& stream, const std::stop_token& stop) {
   std::optional<FileImport> file;
   for (v1::ImportRequest request; stream.Read(&request);) {
     if (!file)
-      file.emplace(database, request.has_word() ? request.word() : kWordOfAnImport, request.request_id(),
-                   stop);
+      file.emplace(store, request.has_word() ? request.word() : kWordOfAnImport, request.request_id(), stop);
     if (!stream.Write(file->take(request))) throw Interrupted();
     if (request.last()) return;
   }

@@ -5,13 +5,13 @@
 
 #include <stop_token>
 
-#include "db/database.hpp"
+#include "db/store.hpp"
 #include "zeroword/v1/catalog.pb.h"
 
 namespace zeroword::rpc {
 
 using ImportStream = grpc::ServerReaderWriter<v1::ImportProgress, v1::ImportRequest>;
 
-void import_primes(Database& database, ImportStream& stream, const std::stop_token& stop);
+void import_primes(Store& store, ImportStream& stream, const std::stop_token& stop);
 
 }  // namespace zeroword::rpc

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "host/import/board_log.hpp"
 #include "host/import/entry.hpp"
 #include "host/import/reader.hpp"
 #include "host/number/text.hpp"
@@ -61,9 +62,28 @@ void check_entry(const importing::Entry& entry) {
   require(is_one_line_of_utf8(entry.name + entry.scheme + entry.source), "PostgreSQL accepts its labels");
 }
 
+void check_board_log(std::string_view bytes) {
+  importing::BoardLog log;
+  const auto read = unless_refused([&] {
+    log.feed(bytes);
+    log.feed({});
+    return true;
+  });
+  if (!read) return;
+  require(log.is_log() == !log.reports().empty(), "a log that is accepted holds a report");
+  for (const importing::BoardReport& report : log.reports()) {
+    const Machine& machine = report.machine;
+    require(is_one_line_of_utf8(machine.name + machine.cpu + machine.flags + machine.compiler),
+            "PostgreSQL accepts its machine");
+    for (const Measurement& row : report.measurements)
+      require(row.ns > 0 && row.ns_low <= row.ns && row.ns <= row.ns_high, "a time lies in its interval");
+  }
+}
+
 }  // namespace
 
 void import_file(std::string_view bytes) {
+  check_board_log(bytes);
   const auto whole = unless_refused([&] { return rows_in_pieces(bytes, bytes.size()); });
   const auto pieces = unless_refused([&] { return rows_in_pieces(bytes, 1 + bytes.size() % 7); });
   require(whole.has_value() == pieces.has_value(), "a refusal does not depend on how the bytes arrive");
