@@ -8,7 +8,6 @@
 #include <cmath>
 
 #include "host/base/errors.hpp"
-#include "host/bench/plan.hpp"
 #include "host/number/text.hpp"
 
 namespace zeroword::importing {
@@ -65,27 +64,29 @@ Number report_number(std::string_view word) {
   return value;
 }
 
+// It need not be known here: the library may be from a release with other algorithms.
+std::string report_name(std::string_view word) {
+  if (word.size() > 64 ||
+      word.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") != std::string::npos)
+    throw InputError(fmt::format("'{}' is not a name or a code hash", excerpt_of(word)));
+  return std::string(word);
+}
+
 // `row` has what all the times of a report share.
 Measurement timed_row(Measurement row, std::string_view text) {
   const std::vector<std::string_view> words = report_words(text);
   if (words.size() != 7)
     throw InputError("a time has op, ns, ns_low, ns_high, multiplications, algorithm and code_hash");
   if (row.target.empty() || row.radix == 0) throw InputError("a time comes before its target and radix");
-  require_bench_operation(words[0]);
-  row.op = words[0];
+  row.op = report_name(words[0]);
   row.ns = report_number<double>(words[1]);
   row.ns_low = report_number<double>(words[2]);
   row.ns_high = report_number<double>(words[3]);
   row.multiplications = report_number<int>(words[4]);
   if (row.ns == 0 || row.ns < row.ns_low || row.ns > row.ns_high)
     throw InputError("a time needs ns > 0 and ns_low <= ns <= ns_high");
-  // The library may be from a release with other algorithms.
-  for (const std::string_view name : {words[5], words[6]}) {
-    if (name.size() > 64 || name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") != name.npos)
-      throw InputError(fmt::format("'{}' is not an algorithm or a code hash", excerpt_of(name)));
-  }
-  row.algorithm = words[5];
-  row.code_hash = words[6];
+  row.algorithm = report_name(words[5]);
+  row.code_hash = report_name(words[6]);
   return row;
 }
 
@@ -99,7 +100,7 @@ void read_report_line(BoardReport& report, Measurement& shared, std::string_view
     if (!report.prime.p.empty()) throw InputError("a report has one prime");
     report.prime.p = value;
   }
-  if (key == "target") shared.target = kernels::find_target(value).name;
+  if (key == "target") shared.target = report_name(value);
   if (key == "radix") {
     shared.radix = report_number<int>(value);
     if (shared.radix < 2 || shared.radix > 64) throw InputError("a limb has 2 to 64 bits");

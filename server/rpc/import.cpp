@@ -4,6 +4,7 @@
 
 #include "db/prime_import.hpp"
 #include "host/base/errors.hpp"
+#include "host/bench/plan.hpp"
 #include "host/import/board_log.hpp"
 #include "host/import/entry.hpp"
 #include "host/import/reader.hpp"
@@ -96,7 +97,14 @@ class FileImport {
     progress_.Clear();
     for (const std::string& text : log_.take_notes()) note(text);
     std::vector<importing::Row> rows;
-    for (const importing::BoardReport& report : log_.reports()) rows.push_back(report.prime);
+    rows.reserve(log_.reports().size());
+    for (const importing::BoardReport& report : log_.reports()) {
+      rows.push_back(report.prime);
+      for (const Measurement& row : report.measurements) {
+        require_bench_operation(row.op);
+        kernels::find_target(row.target);
+      }
+    }
     const std::vector<importing::Entry> entries = importing::prove_rows(rows, word_, stop_);
     for (const importing::Entry& entry : entries) kernels::require_kernel_size(entry.form.value());
     set_aside(entries);

@@ -5,7 +5,7 @@ set(parsers
   host/search/canonical_spec.cpp host/search/census.cpp host/search/feasibility.cpp host/search/presets.cpp
   host/search/resolve_spec.cpp host/search/sizes.cpp host/search/spec.cpp host/search/spec_text.cpp
   host/calc/line_splitter.cpp host/import/csv_rows.cpp host/import/entry.cpp host/import/json_rows.cpp
-  host/import/line_rows.cpp host/import/reader.cpp host/import/row.cpp)
+  host/import/board_log.cpp host/import/line_rows.cpp host/import/reader.cpp host/import/row.cpp)
 list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/)
 find_package(tomlplusplus REQUIRED)
 add_library(zeroword_parsers OBJECT ${parsers})
