@@ -65,13 +65,12 @@ def test_an_emulator_is_noticed_without_run(zeroword, tmp_path):
 
 @pytest.fixture(scope="module")
 def board(tmp_path_factory):
-    """A service with an empty catalogue, what `gen` chose, and the whole log of `make bench`."""
+    """An empty catalogue, what `gen` chose, and the whole log of `make bench`."""
     folder = tmp_path_factory.mktemp("board")
     with fresh_zeroword() as zeroword:
         chosen = zeroword.json("gen", P127, "--name", "fq", "--out", folder)
         run = make(folder, "bench", f"CFLAGS={STRICT} -O1", "ZEROWORD_MACHINE=my board's name")
         assert (run.returncode, run.stderr) == (0, "")
-        zeroword.environment["ZEROWORD_SERVER"] = zeroword.serve()[1]
         yield zeroword, chosen, run.stdout
 
 
@@ -97,8 +96,9 @@ def test_make_bench_reaches_show_and_list_through_a_serial_log(board, tmp_path):
     assert listed["ns"] == pytest.approx(stored["mul"]["ns"], abs=0.06)
 
     pins = ["--target", chosen["target"], "--radix", chosen["radix"], "--algorithm", times["mul"][4]]
-    [here] = zeroword.json("bench", P127, "--op", "mul", *pins, "--no-store")
-    assert (here["multiplications"], here["code_hash"]) == (int(times["mul"][3]), times["mul"][5])
+    zeroword.run("bench", P127, "--op", "mul", *pins)
+    kernels = zeroword.sql("SELECT multiplications, code_hash FROM measurements WHERE op = 'mul'")
+    assert kernels == [f"{times['mul'][3]}|{times['mul'][5]}"] * 2
 
 
 @pytest.mark.parametrize(
