@@ -10,7 +10,10 @@
 #if defined(__x86_64__)
 #include <cpuid.h>
 #elif defined(__aarch64__)
+#include <sched.h>
 #include <sys/auxv.h>
+
+#include "host/kernels/targets/arm_cores.hpp"
 #endif
 
 namespace zeroword::kernels {
@@ -56,14 +59,18 @@ std::string processor_model() {
     __get_cpuid(0x80000002 + i, &brand[4 * i], &brand[4 * i + 1], &brand[4 * i + 2], &brand[4 * i + 3]);
   }
   if (brand[0] != 0) return without_blanks_around(reinterpret_cast<const char*>(brand.data()));
+#elif defined(__aarch64__)
+  cpu_set_t allowed;
+  const bool is_known = sched_getaffinity(0, sizeof allowed, &allowed) == 0;
+  std::ifstream cores("/proc/cpuinfo");
+  if (auto names = arm_core_names(cores, [&](int core) { return !is_known || CPU_ISSET(core, &allowed); }))
+    return *names;
 #endif
   utsname system{};
   uname(&system);
   std::ifstream information("/proc/cpuinfo");
   for (std::string line; std::getline(information, line);) {
-    std::string value = without_blanks_around(line.substr(line.find(':') + 1));
-    if (line.starts_with("model name")) return value;
-    if (line.starts_with("CPU part")) return std::string(system.machine) + " part " + value;
+    if (line.starts_with("model name")) return without_blanks_around(line.substr(line.find(':') + 1));
   }
   return system.machine;
 }
