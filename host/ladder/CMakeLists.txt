@@ -1,0 +1,1 @@
+zeroword_library(ladder SOURCES specials.cpp DEPENDS zeroword_field)
