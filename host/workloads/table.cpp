@@ -1,0 +1,29 @@
+// Every workload has a line here.
+#include "host/kernels/named.hpp"
+#include "host/workloads/workload.hpp"
+
+namespace zeroword::workloads {
+
+std::span<const Workload> workloads() {
+  static const std::vector<Workload> table{};
+  return table;
+}
+
+const Workload& find_workload(std::string_view name) {
+  return kernels::find_named(workloads(), name, "workload");
+}
+
+const Workload* workload_of_operation(std::string_view op) {
+  for (const Workload& workload : workloads()) {
+    for (int part = 0; part < std::ssize(workload.parts); ++part) {
+      if (workload.operation(part) == op) return &workload;
+    }
+  }
+  return nullptr;
+}
+
+std::string Workload::operation(int part) const {
+  return std::string(name) + (parts.at(part).empty() ? "" : "-") + std::string(parts.at(part));
+}
+
+}  // namespace zeroword::workloads
