@@ -5,6 +5,7 @@ zeroword_library(kernels
           operation.cpp self_test.cpp shortlist.cpp load/cache.cpp load/compiler.cpp load/digest.cpp
           lowerings/carry_chains.cpp lowerings/delayed_carries.cpp lowerings/paired_carries.cpp
           program/bounds.cpp program/builder.cpp program/interpreter.cpp program/loops.cpp
+          program/count.cpp
           program/schedule.cpp recipes/delayed.cpp recipes/field.cpp recipes/karatsuba.cpp recipes/lanes.cpp
           recipes/looped.cpp recipes/merged.cpp recipes/recipe.cpp recipes/reduce_by_blocks.cpp
           recipes/reduce_by_rows.cpp recipes/reduce_by_scanning.cpp recipes/schoolbook.cpp steps/bound.cpp
@@ -16,6 +17,6 @@ zeroword_library(kernels
   DEPENDS zeroword_number ${CMAKE_DL_LIBS})
 target_link_libraries(zeroword_kernels PRIVATE OpenSSL::Crypto)
 
-foreach(folder guest armv7 armv7_neon aarch64 arm_lanes)
+foreach(folder guest armv7 armv7_neon aarch64 arm_lanes across)
   add_subdirectory(${folder})
 endforeach()

@@ -12,8 +12,10 @@ void add_armv7_targets(std::vector<Target>& table);
 void add_armv7_neon_targets(std::vector<Target>& table);
 void add_aarch64_targets(std::vector<Target>& table);
 void add_arm_lanes_targets(std::vector<Target>& table);
+void add_across_targets(std::vector<Target>& table);
 
 void add_armv7_recipes(RecipeTable& table);
 void add_armv7_neon_recipes(RecipeTable& table);
+void add_across_recipes(RecipeTable& table);
 
 }  // namespace zeroword::kernels

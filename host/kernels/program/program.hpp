@@ -7,12 +7,18 @@
 #include <array>
 #include <compare>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "host/number/integer.hpp"
 
 namespace zeroword::kernels {
+
+namespace across {
+class Builder;
+struct Code;
+}  // namespace across
 
 // A word or a flag. The default one is the constant 0, which also stands for an absent input or result.
 struct Value {
@@ -120,6 +126,9 @@ struct Function {
   std::vector<Call> calls;
   int scratch_limbs = 0;
   bool is_part = false;  // called only from its own source file
+
+  // A function with limbs across lanes has this, and neither instructions nor calls.
+  std::shared_ptr<const across::Code> across;
 };
 
 // What one source file holds.

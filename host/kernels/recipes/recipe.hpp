@@ -27,6 +27,8 @@ struct Recipe {
   // way, depending on the processor and the size, so it is left to measurement.
   bool is_mirrored = false;
   std::vector<std::string_view> targets;  // the only ones that it is for; empty for all
+  // Instead of `build`, for the targets with limbs across lanes. It loads and stores the parameters itself.
+  std::function<void(across::Builder&, const Layout&)> build_across;
 };
 
 // The recipes of each operation.

@@ -39,6 +39,11 @@ struct Target {
   std::vector<std::string_view> (*favourites)(const Layout&, const Operation&) = nullptr;
   // False for a recipe that its instructions cannot serve.
   bool (*takes)(const Recipe&) = nullptr;
+
+  // Whether it has the limbs of an element across lanes. It then has no lowering, and takes the recipes with
+  // `build_across`; in radix 2^64 also those of the target that `scalar` names.
+  bool is_across = false;
+  std::string_view scalar;
 };
 
 std::span<const Target> targets();

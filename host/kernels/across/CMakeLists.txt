@@ -1,0 +1,2 @@
+add_subdirectory(additions)
+add_subdirectory(products)

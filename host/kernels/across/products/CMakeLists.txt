@@ -1,0 +1,1 @@
+target_sources(zeroword_kernels PRIVATE entries.cpp)
