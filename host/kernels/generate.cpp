@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "host/base/errors.hpp"
+#include "host/kernels/across/builder.hpp"
 #include "host/kernels/describe.hpp"
 
 namespace zeroword::kernels {
@@ -17,9 +18,13 @@ void require_kernel_size(const Integer& p) {
 }
 
 std::optional<std::string> misfit_on(const Target& target, const Recipe& recipe, const Layout& layout) {
+  if (target.is_across && !recipe.build_across && !target.scalar.empty() && layout.radix() == 64)
+    return misfit_on(find_target(target.scalar), recipe, layout);
   if (!recipe.targets.empty() && std::ranges::count(recipe.targets, target.name) == 0)
     return fmt::format("it is for {}, not {}", fmt::join(recipe.targets, " and "), target.name);
-  if (target.takes != nullptr && !target.takes(recipe)) return fmt::format("it is not for {}", target.name);
+  if (target.is_across != static_cast<bool>(recipe.build_across) ||
+      (target.takes != nullptr && !target.takes(recipe)))
+    return fmt::format("it is not for {}", target.name);
   return recipe.misfit(layout);
 }
 
@@ -29,16 +34,26 @@ Function generate(const Layout& layout, const Operation& operation, const Recipe
   if (const auto reason = misfit_on(target, recipe, layout)) {
     throw InputError(fmt::format("algorithm {} does not fit: {}", recipe.name, *reason));
   }
+  if (target.is_across && !recipe.build_across)
+    return generate(layout, operation, recipe, find_target(target.scalar));
   std::string name = fmt::format("{}_{}", operation.name, recipe.name);
   std::replace(name.begin(), name.end(), '-', '_');
   const std::vector<Parameter> parameters = operation.parameters(layout);
-  Builder builder({.name = name,
-                   .summary = fmt::format("{}, where R = 2^{} and\n * p = {}", operation.summary,
-                                          layout.r_bits(), layout.p().hex()),
-                   .word_bits = target.register_bits,
-                   .radix = layout.radix(),
-                   .parameters = parameters,
-                   .is_mirrored = recipe.is_mirrored});
+  Function declaration{.name = name,
+                       .summary = fmt::format("{}, where R = 2^{} and\n * p = {}", operation.summary,
+                                              layout.r_bits(), layout.p().hex()),
+                       .word_bits = target.register_bits,
+                       .radix = layout.radix(),
+                       .parameters = parameters,
+                       .is_mirrored = recipe.is_mirrored};
+  if (target.is_across) {
+    const bool is_x86 = target.architecture == Architecture::kX86;
+    across::Builder builder(std::move(declaration), is_x86 ? across::Unit::kAvx512 : across::Unit::kSve,
+                            target.lanes);
+    recipe.build_across(builder, layout);
+    return std::move(builder).finish();
+  }
+  Builder builder(std::move(declaration));
   const std::unique_ptr<Lowering> lowering = target.lowering(builder);
   Steps steps(builder, *lowering);
 

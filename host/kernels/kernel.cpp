@@ -86,6 +86,7 @@ std::vector<Kernel> load_kernels(const KernelCache& cache, const Layout& layout,
     const std::string text = target.emit(function);
     const Counts counts = count(function);
     function.instructions = std::vector<Instruction>();
+    function.across.reset();
     kernels.push_back({recipe, std::move(function), counts, digest(text)});
     source += text;
   }

@@ -32,16 +32,17 @@ constexpr auto kModelledCores = std::to_array<Core>({
     {"neoverse-n2", kAarch64, "aarch64 neon sve", "neoverse-n2", 128},
     {"neoverse-v1", kAarch64, "aarch64 neon sve", "neoverse-v1", 256},
     {"neoverse-v2", kAarch64, "aarch64 neon sve", "neoverse-v2", 128},
-    {"a64fx", kAarch64, "aarch64 neon sve", "a64fx", 512},
+    {"a64fx", kAarch64, "aarch64 neon sve sve512", "a64fx", 512},
     {"skylake", kX86, "bmi2 adx avx2", "skylake"},
     {"skylake-avx512", kX86, "bmi2 adx avx2 avx512f", "skylake-avx512"},
-    {"icelake-server", kX86, "bmi2 adx avx2 avx512f avx512ifma", "icelake-server"},
+    {"icelake-server", kX86, "bmi2 adx avx2 avx512f avx512ifma avx512vbmi avx512vpopcntdq", "icelake-server"},
     {"znver3", kX86, "bmi2 adx avx2", "znver3"},
-    {"znver4", kX86, "bmi2 adx avx2 avx512f avx512ifma", "znver4"},
+    {"znver4", kX86, "bmi2 adx avx2 avx512f avx512ifma avx512vbmi avx512vpopcntdq", "znver4"},
 });
 
 // A target's default is the first of these that runs it.
-constexpr std::array kDefaultCores{"cortex-a9", "cortex-a72", "neoverse-v1", "znver3", "icelake-server"};
+constexpr std::array kDefaultCores{"cortex-a9", "cortex-a72", "neoverse-v1",
+                                   "a64fx",     "znver3",     "icelake-server"};
 
 const Core* core_named(std::string_view name) {
   const auto* found = std::ranges::find(kModelledCores, name, &Core::name);

@@ -16,26 +16,25 @@ struct X86Spelling {
 };
 
 const X86Spelling& x86_spelling(Op op) {
-  static const std::map<Op, X86Spelling> table{
-      {Op::kAdd, {"vpaddq", "", "add", true}},
-      {Op::kSubtract, {"vpsubq", "", "sub"}},
-      {Op::kAnd, {"vpandq", "kandb", "and", true}},
-      {Op::kAndNot, {"vpandnq", "kandnb"}},
-      {Op::kOr, {"vporq", "korb", "or", true}},
-      {Op::kXor, {"vpxorq", "kxorb", "xor", true}},
-      {Op::kShiftLeft, {"vpsllq", "", "shl"}},
-      {Op::kShiftRight, {"vpsrlq", "", "shr"}},
-      {Op::kShiftRightSigned, {"vpsraq"}},
-      {Op::kShiftLeftBy, {"vpsllvq"}},
-      {Op::kShiftRightBy, {"vpsrlvq"}},
-      {Op::kMinimum, {"vpminuq", "", "", true}},
-      {Op::kMultiply32, {"vpmuludq", "", "", true}},
-      {Op::kMultiplyAddLow52, {"vpmadd52luq", "", "", true}},
-      {Op::kMultiplyAddHigh52, {"vpmadd52huq", "", "", true}},
-      {Op::kMultiplyAddLow, {"vpmullq", "", "imul", true}},
-      {Op::kEqual, {"vpcmpeqq", "", "", true}},
-      {Op::kLess, {"vpcmpltuq"}},
-      {Op::kTest, {"vptestmq", "", "", true}}};
+  static const std::map<Op, X86Spelling> table{{Op::kAdd, {"vpaddq", "", "add", true}},
+                                               {Op::kSubtract, {"vpsubq", "", "sub"}},
+                                               {Op::kAnd, {"vpandq", "kandb", "and", true}},
+                                               {Op::kAndNot, {"vpandnq", "kandnb"}},
+                                               {Op::kOr, {"vporq", "korb", "or", true}},
+                                               {Op::kXor, {"vpxorq", "kxorb", "xor", true}},
+                                               {Op::kShiftLeft, {"vpsllq", "", "shl"}},
+                                               {Op::kShiftRight, {"vpsrlq", "", "shr"}},
+                                               {Op::kShiftRightSigned, {"vpsraq"}},
+                                               {Op::kShiftLeftBy, {"vpsllvq"}},
+                                               {Op::kShiftRightBy, {"vpsrlvq"}},
+                                               {Op::kMinimum, {"vpminuq", "", "", true}},
+                                               {Op::kMultiply32, {"vpmuludq", "", "", true}},
+                                               {Op::kMultiplyAddLow52, {"vpmadd52luq", "", "", true}},
+                                               {Op::kMultiplyAddHigh52, {"vpmadd52huq", "", "", true}},
+                                               {Op::kMultiplyAddLow, {"vpmullq", "", "imul", true}},
+                                               {Op::kEqual, {"vpcmpeqq", "", "", true}},
+                                               {Op::kLess, {"vpcmpltuq"}},
+                                               {Op::kTest, {"vptestmq", "", "", true}}};
   return table.at(op);
 }
 
@@ -61,7 +60,8 @@ class AcrossAvx512Emitter {
                       16 * std::max(masks_.allocator().stack_slots(), scalars_.allocator().stack_slots());
     if (bytes == 0) return listing_.finish({}, {"vzeroupper"}) + listing_.tables();
     return listing_.finish({"push rbp", "mov rbp, rsp", fmt::format("sub rsp, {}", bytes), "and rsp, -64"},
-                           {"vzeroupper", "leave"}) + listing_.tables();
+                           {"vzeroupper", "leave"}) +
+           listing_.tables();
   }
 
  private:
@@ -74,7 +74,8 @@ class AcrossAvx512Emitter {
       if (!registers.in_register(Value{value})) return registers.next_use(Value{value});
       return registers.dies(Value{value}) ? -2 : -1;
     };
-    return x86_spelling(step.op).commutes && reluctance(b) < reluctance(a) ? std::pair(b, a) : std::pair(a, b);
+    return x86_spelling(step.op).commutes && reluctance(b) < reluctance(a) ? std::pair(b, a)
+                                                                           : std::pair(a, b);
   }
 
   std::pair<std::string, std::string> vector_operands(const Step& step) {

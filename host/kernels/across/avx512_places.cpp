@@ -18,14 +18,16 @@ RegisterFile avx512_file(const Function& function, Kind kind) {
   }
   RegisterFile file{.size = 16, .order = {kRax, kR10, kR11}};
   const std::vector<int> arguments = argument_registers();
-  for (std::size_t i = function.parameters.size(); i < arguments.size(); ++i) file.order.push_back(arguments[i]);
+  for (std::size_t i = function.parameters.size(); i < arguments.size(); ++i)
+    file.order.push_back(arguments[i]);
   return file;
 }
 
 }  // namespace
 
 std::string Avx512Listing::vector_constant(const Lanes& lanes) {
-  return fmt::format("[rip+.L{}_vectors+{}]", name_, 64 * vectors_.emplace(lanes, vectors_.size()).first->second);
+  return fmt::format("[rip+.L{}_vectors+{}]", name_,
+                     64 * vectors_.emplace(lanes, vectors_.size()).first->second);
 }
 
 std::string Avx512Listing::word_constant(std::uint64_t word) {
@@ -48,7 +50,8 @@ void Avx512Listing::set_spare_mask(std::uint64_t bits) {
 }
 
 std::string Avx512Listing::address_of(const Step& step) {
-  return fmt::format("[{}+{}]", general_register(argument_registers().at(step.parameter)), 8 * step.immediate);
+  return fmt::format("[{}+{}]", general_register(argument_registers().at(step.parameter)),
+                     8 * step.immediate);
 }
 
 // A masked store is not forwarded to the next kernel's load, so whole registers are used where they fit.
@@ -118,7 +121,9 @@ void Avx512Registers::repeat_source(int number, const Step& step) {
   } else if (step.op == Op::kLoad) {
     listing_.transfer(step, number);
   } else if (step.op == Op::kLoadRepeated) {
-    const char* mnemonic = step.words == 1 ? "vpbroadcastq" : step.words == 2 ? "vbroadcasti64x2" : "vbroadcasti64x4";
+    const char* mnemonic = step.words == 1   ? "vpbroadcastq"
+                           : step.words == 2 ? "vbroadcasti64x2"
+                                             : "vbroadcasti64x4";
     listing_.print(mnemonic, {to, Avx512Listing::address_of(step)});
   } else if (step.lanes == Lanes{}) {
     listing_.print("vpxorq", {to, to, to});

@@ -127,8 +127,10 @@ Lanes bound_result(const Function& declaration, const Code& code, const Step& st
     if (!works || !is_certain) maxima[lane] = code.maxima[step.otherwise][lane];
     if (!works) continue;
     const DoubleWord bound = lane_bound(declaration, code, step, lane);
-    const std::uint64_t factor = std::max(code.maxima[step.inputs[0]][lane], code.maxima[step.inputs[1]][lane]);
-    if (step.overflow == Overflow::kNever && (bound >= kMayOverflow || factor > low_mask(factor_bits(step.op)))) {
+    const std::uint64_t factor =
+        std::max(code.maxima[step.inputs[0]][lane], code.maxima[step.inputs[1]][lane]);
+    if (step.overflow == Overflow::kNever &&
+        (bound >= kMayOverflow || factor > low_mask(factor_bits(step.op)))) {
       throw Error(fmt::format("{}: lane {} of value {} may overflow{}", declaration.name, lane,
                               code.steps.size(), bound < kMayOverflow ? " its multiplier" : ""));
     }

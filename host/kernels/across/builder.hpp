@@ -30,6 +30,8 @@ struct Where {
 // For each lane of a result: a lane of the first vector, 8 more than a lane of the second, or kZeroLane.
 using Pattern = std::array<int, kLanes>;
 inline constexpr int kZeroLane = -1;
+// For each byte of a result: a byte of the vector, or kZeroLane.
+using BytePattern = std::array<int, 64>;
 
 class Builder {
  public:
@@ -68,6 +70,7 @@ class Builder {
   Vector shift_right(Vector a, int bits, const Where& where = {});
   Vector shift_left(Vector a, Vector bits, Overflow overflow = Overflow::kNever, const Where& where = {});
   Vector shift_right(Vector a, Vector bits, const Where& where = {});
+  Vector shift_right_signed(Vector a, int bits);
   Vector minimum(Vector a, Vector b);
   Vector add_saturating(Vector a, Vector b);       // SVE only
   Vector subtract_saturating(Vector a, Vector b);  // SVE only
@@ -76,6 +79,7 @@ class Builder {
 
   Vector permute(Vector a, const Pattern& pattern) { return permute(a, {}, pattern); }
   Vector permute(Vector a, Vector b, const Pattern& pattern);
+  Vector permute_bytes(Vector a, const BytePattern& pattern);
   // Lanes `first` to `first` + 7 of the sixteen in `low` and `high`.
   Vector align(Vector low, Vector high, int first);
   // `words` lanes from `first` on, repeated through the lanes.
@@ -130,11 +134,17 @@ class Builder {
   Handle<Result> make(Op op, Handle<K> a, Handle<K> b, Overflow overflow = Overflow::kNever) {
     return {append({.op = op, .kind = Result, .inputs = {operand(a), operand(b)}, .overflow = overflow})};
   }
+  template <Kind Result, Kind K>
+  Handle<Result> convert(Op op, Handle<K> a) {
+    return {a.is_zero() ? 0 : append({.op = op, .kind = Result, .inputs = {a.id}})};
+  }
   Vector lanewise(Step step, const Where& where);
   Vector binary(Op op, Vector a, Vector b, Overflow overflow = Overflow::kNever, const Where& where = {});
   Vector multiply_add(Op op, Vector sum, Vector a, Vector b, Overflow overflow, std::optional<Mask> mask);
   Vector restricted(Vector a, const Where& where);
-  void require_words(int parameter, int word, int words, bool is_output) const;
+  Vector shift(Op op, Vector a, int bits, Overflow overflow, const Where& where);
+  Scalar shift(Op op, Scalar a, int bits, Overflow overflow);
+  Step access(Op op, int parameter, int word, int words) const;
 
   Function function_;
   Code code_;

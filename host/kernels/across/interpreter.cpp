@@ -36,40 +36,66 @@ DoubleWord exact_lane(const Step& step, const std::vector<Lanes>& values, int la
   const std::uint64_t own = step.lanes[lane];
   std::uint64_t word = 0;
   switch (step.op) {
-    case Op::kConstant: return own;
-    case Op::kAdd: return a + b;
-    case Op::kSubtract: return a - b;
-    case Op::kAnd: return a & b;
-    case Op::kAndNot: return a & ~b;
-    case Op::kOr: return a | b;
-    case Op::kXor: return a ^ b;
-    case Op::kShiftLeft: return a << step.immediate;
-    case Op::kShiftRight: return a >> step.immediate;
-    case Op::kShiftRightSigned: return static_cast<std::uint64_t>(static_cast<std::int64_t>(a) >> step.immediate);
-    case Op::kShiftLeftBy: return b >= 64 ? 0 : a << b;
-    case Op::kShiftRightBy: return b >= 64 ? 0 : a >> b;
-    case Op::kMinimum: return std::min(a, b);
-    case Op::kAddSaturating: return std::min<DoubleWord>(a + b, ~0ULL);
-    case Op::kSubtractSaturating: return a - std::min(a, b);
-    case Op::kCountOnes: return std::popcount(first[lane]);
-    case Op::kPermute: return own < kLanes ? first[own] : second[own - kLanes];
+    case Op::kConstant:
+      return own;
+    case Op::kAdd:
+      return a + b;
+    case Op::kSubtract:
+      return a - b;
+    case Op::kAnd:
+      return a & b;
+    case Op::kAndNot:
+      return a & ~b;
+    case Op::kOr:
+      return a | b;
+    case Op::kXor:
+      return a ^ b;
+    case Op::kShiftLeft:
+      return a << step.immediate;
+    case Op::kShiftRight:
+      return a >> step.immediate;
+    case Op::kShiftRightSigned:
+      return static_cast<std::uint64_t>(static_cast<std::int64_t>(a) >> step.immediate);
+    case Op::kShiftLeftBy:
+      return b >= 64 ? 0 : a << b;
+    case Op::kShiftRightBy:
+      return b >= 64 ? 0 : a >> b;
+    case Op::kMinimum:
+      return std::min(a, b);
+    case Op::kAddSaturating:
+      return std::min<DoubleWord>(a + b, ~0ULL);
+    case Op::kSubtractSaturating:
+      return a - std::min(a, b);
+    case Op::kCountOnes:
+      return std::popcount(first[lane]);
+    case Op::kPermute:
+      return own < kLanes ? first[own] : second[own - kLanes];
     case Op::kMultiply32:
-    case Op::kMultiplyAddLow: return c + a * b;
-    case Op::kMultiplyAddLow52: return c + (a * b & low_mask(52));
-    case Op::kMultiplyAddHigh52: return c + (a * b >> 52);
-    case Op::kMultiplyHigh: return a * b >> 64;
+    case Op::kMultiplyAddLow:
+      return c + a * b;
+    case Op::kMultiplyAddLow52:
+      return c + (a * b & low_mask(52));
+    case Op::kMultiplyAddHigh52:
+      return c + (a * b >> 52);
+    case Op::kMultiplyHigh:
+      return a * b >> 64;
     case Op::kEqual:
     case Op::kLess:
-    case Op::kTest: return comparison(step, first, second);
-    case Op::kScalarToMask: return a & 0xff;
-    case Op::kBroadcast: return first[0];
-    case Op::kSpreadBytes: return byte_at(first, lane);
+    case Op::kTest:
+      return comparison(step, first, second);
+    case Op::kScalarToMask:
+      return a & 0xff;
+    case Op::kBroadcast:
+      return first[0];
+    case Op::kSpreadBytes:
+      return byte_at(first, lane);
     case Op::kPermuteBytes:
     case Op::kGatherBytes:
       for (int byte = 0; byte < 8; ++byte)
         word |= byte_at(first, step.op == Op::kGatherBytes ? 8 * byte : own >> 8 * byte & 0xff) << 8 * byte;
       return word;
-    default: return a;
+    default:
+      return a;
   }
 }
 
@@ -77,7 +103,11 @@ DoubleWord exact_lane(const Step& step, const std::vector<Lanes>& values, int la
 class AcrossCall {
  public:
   AcrossCall(const Function& function, std::span<std::uint64_t* const> arguments, int elements, int first)
-      : function_(function), code_(*function.across), arguments_(arguments), elements_(elements), first_(first),
+      : function_(function),
+        code_(*function.across),
+        arguments_(arguments),
+        elements_(elements),
+        first_(first),
         values_(code_.steps.size()) {}
 
   void run() {
@@ -86,7 +116,8 @@ class AcrossCall {
       for (int lane = 0; lane < (step.kind == Kind::kVector ? kLanes : 1); ++lane) {
         const DoubleWord exact = result(step, lane);
         values_[value][lane] = static_cast<std::uint64_t>(exact);
-        const bool is_lost = (exact >> 64 != 0 || cuts_a_factor(step, lane)) && step.overflow != Overflow::kWraps;
+        const bool is_lost =
+            (exact >> 64 != 0 || cuts_a_factor(step, lane)) && step.overflow != Overflow::kWraps;
         if (is_lost || values_[value][lane] > code_.maxima[value][lane])
           throw Error(fmt::format("{}: lane {} of value {} exceeds its bound", function_.name, lane, value));
       }
@@ -138,7 +169,8 @@ Counts count(const Code& code) {
     ++counts.multiplier_instructions;
     if (step.op == Op::kMultiplyAddHigh52 || step.op == Op::kMultiplyHigh) continue;
     for (int lane = 0; lane < kLanes; ++lane) {
-      const bool has_factors = code.maxima[step.inputs[0]][lane] != 0 && code.maxima[step.inputs[1]][lane] != 0;
+      const bool has_factors =
+          code.maxima[step.inputs[0]][lane] != 0 && code.maxima[step.inputs[1]][lane] != 0;
       if (has_factors && (possible_lanes(code, step) >> lane & 1) != 0) ++counts.multiplications;
     }
   }

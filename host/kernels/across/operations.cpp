@@ -13,7 +13,8 @@ Vector Builder::binary(Op op, Vector a, Vector b, Overflow overflow, const Where
 Vector Builder::shift(Op op, Vector a, int bits, Overflow overflow, const Where& where) {
   if (bits == 0 || a.is_zero()) return restricted(a, where);
   return lanewise(
-      {.op = op, .inputs = {a.id}, .immediate = static_cast<std::uint64_t>(bits), .overflow = overflow}, where);
+      {.op = op, .inputs = {a.id}, .immediate = static_cast<std::uint64_t>(bits), .overflow = overflow},
+      where);
 }
 
 Vector Builder::add(Vector a, Vector b, Overflow overflow, const Where& where) {
@@ -49,7 +50,9 @@ Vector Builder::shift_left(Vector a, int bits, Overflow overflow, const Where& w
 Vector Builder::shift_right(Vector a, int bits, const Where& where) {
   return shift(Op::kShiftRight, a, bits, {}, where);
 }
-Vector Builder::shift_right_signed(Vector a, int bits) { return shift(Op::kShiftRightSigned, a, bits, {}, {}); }
+Vector Builder::shift_right_signed(Vector a, int bits) {
+  return shift(Op::kShiftRightSigned, a, bits, {}, {});
+}
 Vector Builder::shift_left(Vector a, Vector bits, Overflow overflow, const Where& where) {
   return binary(Op::kShiftLeftBy, a, bits, overflow, where);
 }
@@ -66,10 +69,7 @@ Vector Builder::multiply_add(Op op, Vector sum, Vector a, Vector b, Overflow ove
                              std::optional<Mask> mask) {
   if (a.is_zero() || b.is_zero()) return sum;
   const int addend = op == Op::kMultiplyAddLow && !mask ? sum.id : operand(sum);
-  const Vector result =
-      lanewise({.op = op, .inputs = {a.id, b.id, addend}, .overflow = overflow}, {mask, Vector{addend}});
-  // Bounds that have not grown, and are not the largest, show that only zeros are added.
-  return max(result) == max(sum) && std::ranges::max(max(sum)) != ~0ULL && is_unpromised(sum, result) ? sum : result;
+  return lanewise({.op = op, .inputs = {a.id, b.id, addend}, .overflow = overflow}, {mask, Vector{addend}});
 }
 
 Vector Builder::multiply_32(Vector a, Vector b, Overflow overflow, const Where& where) {
@@ -83,7 +83,8 @@ Vector Builder::multiply_add_high_52(Vector sum, Vector a, Vector b, Overflow ov
                                      std::optional<Mask> mask) {
   return multiply_add(Op::kMultiplyAddHigh52, sum, a, b, overflow, mask);
 }
-Vector Builder::multiply_add_low(Vector sum, Vector a, Vector b, Overflow overflow, std::optional<Mask> mask) {
+Vector Builder::multiply_add_low(Vector sum, Vector a, Vector b, Overflow overflow,
+                                 std::optional<Mask> mask) {
   return multiply_add(Op::kMultiplyAddLow, sum, a, b, overflow, mask);
 }
 Vector Builder::multiply_high(Vector a, Vector b) { return binary(Op::kMultiplyHigh, a, b); }

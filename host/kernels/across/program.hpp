@@ -31,22 +31,24 @@ enum class Op : std::uint8_t {
   kLoadRepeated,  // V    the same 1, 2 or 4 words, repeated through the lanes
   kStore,         //      the lowest `words` lanes of the vector a
 
-  kAdd,          // V S
-  kSubtract,     // V S
-  kAnd,          // VMS
-  kAndNot,       // VM   a & ~b
-  kOr,           // VMS
-  kXor,          // VMS
-  kShiftLeft,    // V S  a << immediate, which is below 64
-  kShiftRight,   // V S
-  kShiftLeftBy,  // V    each lane of a by that of b; 64 or more gives 0
+  kAdd,               // V S
+  kSubtract,          // V S
+  kAnd,               // VMS
+  kAndNot,            // VM   a & ~b
+  kOr,                // VMS
+  kXor,               // VMS
+  kShiftLeft,         // V S  a << immediate, which is below 64
+  kShiftRight,        // V S
+  kShiftRightSigned,  // V
+  kShiftLeftBy,       // V    each lane of a by that of b; 64 or more gives 0
   kShiftRightBy,
   kMinimum,             // V  unsigned, as is every comparison
   kAddSaturating,       // V  SVE only
   kSubtractSaturating,  // V  SVE only
   kCountOnes,           // V
   kCopy,                // V  a; with a mask, a selection
-  kPermute,             // V  lane i is lane lanes[i] of a, or lane lanes[i] − 8 of b
+  kPermute,             // V  lane i is lane lanes[i] of a, or lane lanes[i] − 8 of b, which is 0 if absent
+  kPermuteBytes,        // V  byte i is the byte of a that byte i of `lanes` names, or 0 if that is 255
 
   kMultiply32,         // V    the product of the low 32 bits of a and b
   kMultiplyAddLow52,   // V    c + (a·b mod 2^52), of the low 52 bits of a and b; AVX-512 only

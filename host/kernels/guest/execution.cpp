@@ -42,12 +42,17 @@ bool starts_32_bit_programs(const Target& target) {
   }
 }
 
+int emulated_bits_for(const Target& target) {
+  return needs_feature(target, "sve512") ? 512 : emulated_sve_bits();
+}
+
 // The oldest processor of each kind, on which a newer instruction is a crash.
 std::string emulated_processor(const Target& target, int sve_bits) {
   if (target.architecture == Architecture::kArmv7) return "cortex-a8";
   if (!needs_feature(target, "sve")) return "cortex-a53";
-  return fmt::format("max,pauth=off,sve-default-vector-length={}",
-                     (sve_bits != 0 ? sve_bits : emulated_sve_bits()) / 8);
+  return fmt::format(
+      "max,pauth=off,sve-default-vector-length={}",
+      (sve_bits != 0 && !needs_feature(target, "sve512") ? sve_bits : emulated_bits_for(target)) / 8);
 }
 
 }  // namespace
@@ -88,8 +93,9 @@ int emulated_sve_bits() {
 std::string emulator_of(const Target& target) {
   if (execution_of(target) != Execution::kEmulated) return "";
   const std::string program = require_tool(target, Tool::kEmulator);
-  return needs_feature(target, "sve") ? fmt::format("{} with {}-bit vectors", program, emulated_sve_bits())
-                                      : program;
+  return needs_feature(target, "sve")
+             ? fmt::format("{} with {}-bit vectors", program, emulated_bits_for(target))
+             : program;
 }
 
 std::vector<std::string> guest_launcher(const Target& target, int sve_bits) {

@@ -1,8 +1,11 @@
 #include "host/kernels/program/count.hpp"
 
+#include "host/kernels/across/program.hpp"
+
 namespace zeroword::kernels {
 
 Counts count(const Function& function) {
+  if (function.across) return across::count(*function.across);
   Counts counts;
   for (const Call& call : function.calls) {
     const Counts once = count(function.parts[call.part]);

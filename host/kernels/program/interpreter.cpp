@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "host/base/errors.hpp"
+#include "host/kernels/across/program.hpp"
 #include "host/kernels/layout.hpp"
 
 namespace zeroword::kernels {
@@ -98,6 +99,7 @@ void interpret_calls(const Function& function, int lanes, std::span<std::uint64_
 }  // namespace
 
 void interpret(const Function& function, int lanes, std::span<std::uint64_t* const> arguments) {
+  if (function.across) return across::interpret(function, lanes, arguments);
   if (!function.calls.empty()) return interpret_calls(function, lanes, arguments);
   std::vector<DoubleWord> values(function.values);
   InterpretedCascade cascade(function.radix);

@@ -192,6 +192,7 @@ RecipeTable all_recipes() {
                                          {"canonical", {{"plain", fits_all, field_canonical}}}});
   add_armv7_recipes(table);
   add_armv7_neon_recipes(table);
+  add_across_recipes(table);
   return table;
 }
 

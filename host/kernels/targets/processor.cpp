@@ -12,6 +12,7 @@
 #elif defined(__aarch64__)
 #include <sched.h>
 #include <sys/auxv.h>
+#include <sys/prctl.h>
 
 #include "host/kernels/targets/arm_cores.hpp"
 #endif
@@ -35,12 +36,19 @@ std::vector<std::string> detect_features() {
   if (__builtin_cpu_supports("avx2")) features.emplace_back("avx2");
   if (__builtin_cpu_supports("avx512f")) features.emplace_back("avx512f");
   if (__builtin_cpu_supports("avx512ifma")) features.emplace_back("avx512ifma");
+  // Every processor with VBMI has these three too, and the code that needs it uses them.
+  const bool has_all_widths = __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+                              __builtin_cpu_supports("avx512vl");
+  if (has_all_widths && __builtin_cpu_supports("avx512vbmi")) features.emplace_back("avx512vbmi");
+  if (__builtin_cpu_supports("avx512vpopcntdq")) features.emplace_back("avx512vpopcntdq");
 #elif defined(__aarch64__)
   // Not armv7, even where the core has it: a 64-bit process cannot load that code.
   features.emplace_back("aarch64");
   const auto capabilities = getauxval(AT_HWCAP);
   if ((capabilities & HWCAP_ASIMD) != 0) features.emplace_back("neon");
   if ((capabilities & HWCAP_SVE) != 0) features.emplace_back("sve");
+  if (const int bytes = prctl(PR_SVE_GET_VL); bytes > 0 && (bytes & PR_SVE_VL_LEN_MASK) == 64)
+    features.emplace_back("sve512");
 #endif
   return features;
 }

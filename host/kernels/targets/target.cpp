@@ -32,6 +32,7 @@ std::vector<Target> all_targets() {
   add_armv7_neon_targets(table);
   add_aarch64_targets(table);
   add_arm_lanes_targets(table);
+  add_across_targets(table);
   return table;
 }
 
