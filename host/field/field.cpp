@@ -17,8 +17,8 @@ namespace {
 
 // The cache compiles with the flags for kernels. So the C files are joined, the functions ask for the level
 // that the Makefile gives them, and calls between them are direct, as they are in a static library.
-std::vector<kernels::Source> sources_to_load(const Plan& plan, Purpose purpose) {
-  const Sources sources = library_sources(plan);
+std::vector<kernels::Source> sources_to_load(const Plan& plan, Purpose purpose, std::span<const Part> parts) {
+  const Sources sources = library_sources(plan, parts);
   const auto without_header = [&](std::string text) {
     const std::string include = fmt::format("#include \"{}\"", sources.header.name);
     return text.erase(text.find(include), include.size());
@@ -48,18 +48,19 @@ Elements::Elements(std::size_t element_size, int count) : words_(element_size / 
   first_ = storage_.data() + -(reinterpret_cast<std::uintptr_t>(storage_.data()) / 8) % kLineWords;
 }
 
-Field::Field(Plan plan, const kernels::KernelCache& cache, Purpose purpose) : plan_(std::move(plan)) {
-  load(cache, purpose);
+Field::Field(Plan plan, const kernels::KernelCache& cache, Purpose purpose, std::span<const Part> parts)
+    : plan_(std::move(plan)) {
+  load(cache, purpose, parts);
   fp_ = find_functions(1);
   fp2_ = find_functions(2);
   // Roots are checked on a non-square and a square.
   check_field(*this, 2, 1);
 }
 
-void Field::load(const kernels::KernelCache& cache, Purpose purpose) {
+void Field::load(const kernels::KernelCache& cache, Purpose purpose, std::span<const Part> parts) {
   const kernels::Target& target = *plan_.target;
   kernels::require_executable(target);
-  std::vector<kernels::Source> sources = sources_to_load(plan_, purpose);
+  std::vector<kernels::Source> sources = sources_to_load(plan_, purpose, parts);
   std::string joined;
   for (const kernels::Source& source : sources) joined += source.text;
   code_hash_ = kernels::digest(joined);
@@ -80,13 +81,15 @@ std::uint64_t Field::call(const std::string& name, std::span<const kernels::Argu
   return kernels::call_in_process(library_->symbol(symbol), symbol, arguments, plan_.target->word_bits);
 }
 
+void* Field::address_of(const std::string& name) const {
+  return !guest_ && plan_.target->word_bits == 64 ? library_->symbol(symbol_of(name)) : nullptr;
+}
+
 Functions Field::find_functions(int degree) {
   const auto find = [&](auto& entry, const char* operation, std::vector<Extent> buffers) {
     std::string name = std::string(degree == 1 ? "fp_" : "fp2_") + operation;
-    if (!guest_ && plan_.target->word_bits == 64) {
-      entry.direct = reinterpret_cast<decltype(entry.direct)>(library_->symbol(symbol_of(name)));
-      return;
-    }
+    entry.direct = reinterpret_cast<decltype(entry.direct)>(address_of(name));
+    if (entry.direct != nullptr) return;
     entry.relay = &relays_.emplace_back(
         [this, name = std::move(name), buffers = std::move(buffers)](std::span<kernels::Argument> arguments) {
           for (std::size_t i = 0; i < buffers.size(); ++i)

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "host/field/functions.hpp"
+#include "host/field/part.hpp"
 #include "host/field/plan.hpp"
 #include "host/kernels/load/cache.hpp"
 
@@ -40,8 +41,9 @@ enum class Purpose { kUse, kCheck };
 class Field {
  public:
   // An Arm target that this processor lacks runs in a guest. Throws InputError where the target cannot run at
-  // all, and Error where a result is wrong.
-  Field(Plan plan, const kernels::KernelCache& cache, Purpose purpose = Purpose::kUse);
+  // all, and Error where a result is wrong. Whoever adds a part checks that.
+  Field(Plan plan, const kernels::KernelCache& cache, Purpose purpose = Purpose::kUse,
+        std::span<const Part> parts = {});
   Field(const Field&) = delete;
   Field& operator=(const Field&) = delete;
 
@@ -59,6 +61,8 @@ class Field {
   // Any function, by the name that it has in a library called fp, such as "fp2_mul", wherever it runs.
   // Returns its first result register. Throws Error where there is no such function.
   std::uint64_t call(const std::string& name, std::span<const kernels::Argument> arguments) const;
+  // The same function's address, where it takes limbs as they lie here. Null elsewhere, as in a guest.
+  void* address_of(const std::string& name) const;
 
   Elements elements(int count) const { return {element_size(), count}; }
   // fp_from_bytes and fp_to_bytes on one fp_t. There is a value for each lane, of at most bytes() bytes.
@@ -66,7 +70,7 @@ class Field {
   std::vector<Integer> get(const std::uint64_t* element) const;
 
  private:
-  void load(const kernels::KernelCache& cache, Purpose purpose);
+  void load(const kernels::KernelCache& cache, Purpose purpose, std::span<const Part> parts);
   std::string symbol_of(const std::string& name) const;
   Functions find_functions(int degree);
 

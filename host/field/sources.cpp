@@ -65,15 +65,28 @@ Values root_values(const Plan& plan) {
 
 // For each bit of p, Fermat's method takes one squaring in all lanes at once, and division steps take the
 // time of about twelve products of limbs in each lane.
-std::string inversion_text(const Plan& plan, const Values& values) {
+std::string inversion_text(const Plan& plan, std::span<const Part> parts, const Values& values) {
   const kernels::Layout& layout = plan.layout;
-  if (layout.size() * layout.size() > 12 * plan.target->lanes)
-    return fill_template("inverse.c", plan.name, values);
-  return "\n/* ---- Inversion ---- */\n\n" +
+  const std::string steps = fill_template("inverse.c", plan.name, values);
+  if (layout.size() * layout.size() > 12 * plan.target->lanes) {
+    return steps + fill_text("\nvoid fp_inv(fp_t *r, const fp_t *a) { fp_invert_lanes(r, a, FP_LANES); }\n",
+                             plan.name, {});
+  }
+  return (std::ranges::any_of(parts, &Part::inverts_some_lanes) ? steps + "\n"
+                                                                : "\n/* ---- Inversion ---- */\n\n") +
          power_text(plan, "void " + plan.name + "_inv", layout.p() - 2, "p - 2");
 }
 
-Values plan_values(const Plan& plan) {
+std::string text_of_parts(std::span<const Part> parts, std::string Part::* member,
+                          const std::string& before = "") {
+  std::string text;
+  for (const Part& part : parts) {
+    if (!(part.*member).empty()) text.append(before).append(part.*member);
+  }
+  return text;
+}
+
+Values plan_values(const Plan& plan, std::span<const Part> parts) {
   const kernels::Layout& layout = plan.layout;
   const Integer& p = layout.p();
   const auto r_to = [&](int exponent) {
@@ -82,7 +95,9 @@ Values plan_values(const Plan& plan) {
   const int scalar = scalar_bits(*plan.target);
   Values values{{"MARK", origin_mark(plan.name)},
                 {"NAME", plan.name},
-                {"COMMAND", command_line(plan)},
+                {"COMMAND", command_line(plan) + text_of_parts(parts, &Part::algorithms, ",") +
+                                text_of_parts(parts, &Part::flag, " ")},
+                {"PARTS", text_of_parts(parts, &Part::declarations, "\n")},
                 {"PRIME", p.hex()},
                 {"BITS", std::to_string(p.bits())},
                 {"BYTES", std::to_string((p.bits() + 7) / 8)},
@@ -101,13 +116,14 @@ Values plan_values(const Plan& plan) {
   return values;
 }
 
-std::string functions_text(const Plan& plan, Values values) {
+std::string functions_text(const Plan& plan, std::span<const Part> parts, Values values) {
   values.merge(root_values(plan));
-  std::string text = fill_template("basics.c", plan.name, values) + inversion_text(plan, values);
+  std::string text = fill_template("basics.c", plan.name, values) + inversion_text(plan, parts, values);
   for (const char* part : {"roots.c", "quadratic.c"}) text += fill_template(part, plan.name, values);
   for (const char* degree : {"", "2"})
     text += fill_template("power.c", plan.name, {{"FIELD", plan.name + degree}});
-  return text + fill_template(processor_template(*plan.target), plan.name, values);
+  return text + fill_template(processor_template(*plan.target), plan.name, values) +
+         text_of_parts(parts, &Part::functions);
 }
 
 // A kernel in C takes words, and the header's function takes elements. The one is inlined into the other.
@@ -164,12 +180,14 @@ std::string kernels_text(const Plan& plan, std::vector<kernels::Function> functi
   return text;
 }
 
-Sources sources_around(const Plan& plan, std::vector<kernels::Function> functions) {
+Sources sources_around(const Plan& plan, std::span<const Part> parts,
+                       std::vector<kernels::Function> functions) {
   const std::vector<std::string> names = file_names(plan);
-  const Values values = plan_values(plan);
-  return {{names[0], fill_template("field.h", plan.name, values)},
-          {names[1], functions_text(plan, values)},
-          {names[2], kernels_text(plan, std::move(functions))}};
+  const Values values = plan_values(plan, parts);
+  return {
+      {names[0], fill_template("field.h", plan.name, values)},
+      {names[1], functions_text(plan, parts, values)},
+      {names[2], kernels_text(plan, std::move(functions)) + text_of_parts(parts, &Part::assembler, "\n")}};
 }
 
 }  // namespace
@@ -184,15 +202,23 @@ std::vector<std::string> file_names(const Plan& plan) {
           plan.name + "_test.c", plan.name + "_bench.c", "Makefile"};
 }
 
-Sources library_sources(const Plan& plan) { return sources_around(plan, kernel_functions(plan)); }
+std::string pinned_algorithms(const Plan& plan, std::span<const Part> parts) {
+  return pinned_algorithms(plan) + text_of_parts(parts, &Part::algorithms, ",");
+}
 
-std::vector<SourceFile> library_files(const Plan& plan) {
+Sources library_sources(const Plan& plan, std::span<const Part> parts) {
+  return sources_around(plan, parts, kernel_functions(plan));
+}
+
+std::vector<SourceFile> library_files(const Plan& plan, std::span<const Part> parts) {
   const std::vector<std::string> names = file_names(plan);
   const std::vector<kernels::Function> functions = kernel_functions(plan);
-  Sources sources = sources_around(plan, functions);
+  Sources sources = sources_around(plan, parts, functions);
   const std::string hash =
       kernels::digest(sources.header.text + sources.functions.text + sources.kernels.text);
-  Values values = plan_values(plan);
+  Values values = plan_values(plan, parts);
+  values["TESTS"] = text_of_parts(parts, &Part::tests);
+  values["PART_TESTS"] = text_of_parts(parts, &Part::test_calls);
   values["KERNEL_FILE"] = sources.kernels.name;
   values["KERNEL_FLAGS"] = plan.target->language == kernels::Language::kC ? "-Og" : "";
   return {std::move(sources.header),

@@ -1,9 +1,11 @@
 // The standalone C library of a field, as text. docs/library.md describes it.
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
+#include "host/field/part.hpp"
 #include "host/field/plan.hpp"
 
 namespace zeroword::field {
@@ -20,11 +22,14 @@ struct Sources {
 };
 
 // Both work for every target on every processor, and give the same bytes for the same plan.
-Sources library_sources(const Plan& plan);
+Sources library_sources(const Plan& plan, std::span<const Part> parts = {});
 // The sources, a self-test, a benchmark and a Makefile.
-std::vector<SourceFile> library_files(const Plan& plan);
+std::vector<SourceFile> library_files(const Plan& plan, std::span<const Part> parts = {});
 // Their names, in the same order.
 std::vector<std::string> file_names(const Plan& plan);
+
+// As in plan.hpp, for a library with those parts.
+std::string pinned_algorithms(const Plan& plan, std::span<const Part> parts);
 
 // What the first line of each of those files contains.
 std::string origin_mark(const std::string& name);

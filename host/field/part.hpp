@@ -1,0 +1,21 @@
+// What an option such as `gen --ladder` adds to a field's library. Each text goes at the end of one of the
+// usual files, so a part may use the static helpers of NAME.c, and the Makefile needs no change.
+#pragma once
+
+#include <string>
+
+namespace zeroword::field {
+
+// Its texts already have the library's name in them.
+struct Part {
+  std::string flag;        // of gen
+  std::string algorithms;  // what it adds to --algorithm, so that every choice is pinned
+  std::string declarations;
+  std::string functions;
+  std::string assembler;  // only for a target whose kernels are in assembler
+  std::string tests;
+  std::string test_calls;           // statements for the self-test's main, each after a line break
+  bool inverts_some_lanes = false;  // whether it calls fp_invert_lanes
+};
+
+}  // namespace zeroword::field
