@@ -46,14 +46,13 @@ class Round {
           "mul_small", [&](Out r, In a) { api_.mul_small(r, a, k); },
           [&](int j) { return flint_.scale(a_[j], k); });
     }
-    // a + b·R is below p·R only where b is not lazy.
+    // The number with halves a and b is in range only where b is not lazy.
     for (int part = 0; part < api_.degree; ++part) {
       store(memory_[2 * part], [&](int j) { return part_of(a_[j], part); }, true);
       store(memory_[2 * part + 1], [&](int j) { return part_of(b_[j], part); }, false);
     }
     api_.reduce(slot(kResult), memory_[0]);
-    expect("reduce", slot(kResult),
-           [&](int j) { return flint_.add(flint_.scale(a_[j], layout_.r_inverse()), b_[j]); });
+    expect("reduce", slot(kResult), [&](int j) { return flint_.reduce(a_[j], b_[j]); });
   }
 
   void check_masks() {

@@ -8,6 +8,7 @@
 
 #include "host/base/errors.hpp"
 #include "host/field/templates.hpp"
+#include "host/kernels/forms.hpp"
 #include "host/kernels/kernel.hpp"
 #include "host/kernels/shortlist.hpp"
 #include "host/primality/verify.hpp"
@@ -62,6 +63,14 @@ std::optional<std::string> first_misfit(const Pins& pins, const kernels::Layout&
   return std::nullopt;
 }
 
+// The first algorithm that needs a form decides it for all.
+kernels::Layout pinned_layout(const Pins& pins, const Integer& p, int radix, const kernels::Target& target) {
+  for (const auto& [operation, recipe] : pins) {
+    if (recipe->form) return kernels::layout_for(p, radix, *recipe, target);
+  }
+  return kernels::likeliest_layout(p, radix, target);
+}
+
 Candidates open_choices(Plan plan, const Pins& pins) {
   Candidates open{std::move(plan)};
   for (const std::string_view operation : kernel_operations()) {
@@ -110,7 +119,7 @@ std::vector<Candidates> candidates(const Request& request) {
   std::optional<std::string> refusal;
   for (const int radix :
        request.radix != 0 ? std::vector{request.radix} : kernels::radices_for(target, request.p)) {
-    const kernels::Layout layout(request.p, radix);
+    const kernels::Layout layout = pinned_layout(pins, request.p, radix, target);
     const std::optional<std::string> misfit = first_misfit(pins, layout, target);
     if (!misfit) all.push_back(open_choices({layout, &target, request.name}, pins));
     if (!refusal) refusal = misfit;

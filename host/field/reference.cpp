@@ -5,10 +5,18 @@
 namespace zeroword::field {
 
 Reference::Reference(const kernels::Layout& layout, int degree)
-    : p_(layout.p()), r_inverse_(layout.r_inverse()), nonresidue_(layout.nonresidue()), degree_(degree) {}
+    : p_(layout.p()),
+      r_inverse_(layout.r_inverse()),
+      width_(layout.width()),
+      nonresidue_(layout.nonresidue()),
+      degree_(degree) {}
 
 Number Reference::mul(const Number& a, const Number& b) const {
   return reduced(a.re * b.re + a.im * b.im * nonresidue_, a.re * b.im + a.im * b.re);
+}
+
+Number Reference::reduce(const Number& low, const Number& high) const {
+  return scale(add(low, scale(high, power_of_two(width_))), r_inverse_);
 }
 
 Number Reference::inv(const Number& a) const {

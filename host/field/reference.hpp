@@ -26,6 +26,8 @@ class Reference {
   Number scale(const Number& a, const Integer& k) const { return reduced(a.re * k, a.im * k); }
   Number half(const Number& a) const { return scale(a, (p_ + 1) >> 1); }
   Number mul(const Number& a, const Number& b) const;
+  // What `reduce` makes of the limbs of two elements in a row.
+  Number reduce(const Number& low, const Number& high) const;
   Number inv(const Number& a) const;
   Number pow(const Number& a, const Integer& exponent) const;
   int legendre(const Number& a) const;
@@ -42,6 +44,7 @@ class Reference {
 
   Integer p_;
   Integer r_inverse_;
+  int width_;
   int nonresidue_;
   int degree_;
 };

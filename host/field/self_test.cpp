@@ -11,13 +11,12 @@ constexpr int kSelfTestCases = 9;
 constexpr std::uint32_t kSelfTestFactor = 0xfffffff1;
 
 // In the order of fp_case.
-std::string case_text(const kernels::Layout& layout, const Reference& field, const Number& a,
-                      const Number& b) {
+std::string case_text(const Reference& field, const Number& a, const Number& b) {
   std::string text;
   for (const Number& number :
        {a, b, field.add(a, b), field.sub(a, b), field.neg(a), field.half(a), field.mul(a, b),
         field.scale(a, kSelfTestFactor), field.mul(a, a), field.inv(a), field.mul(field.add(a, b), b),
-        field.pow(a, b.re), field.even(a), field.add(field.scale(a, layout.r_inverse()), b)}) {
+        field.pow(a, b.re), field.even(a), field.reduce(a, b)}) {
     text += fmt::format("{}{{\"{}\", \"{}\"}},\n", text.empty() ? "    {" : "     ", number.re.hex(),
                         number.im.hex());
   }
@@ -34,7 +33,7 @@ std::string self_test_text(const Plan& plan, Values values) {
     const std::vector<Number> seconds = field.samples(kSelfTestCases, random);
     std::string vectors;
     for (int i = 0; i < kSelfTestCases; ++i)
-      vectors += case_text(plan.layout, field, firsts[i], seconds[i < 4 ? i : i * 5 % kSelfTestCases]);
+      vectors += case_text(field, firsts[i], seconds[i < 4 ? i : i * 5 % kSelfTestCases]);
     values["TESTS"] += fill_template("test_field.c", plan.name,
                                      {{"FIELD", plan.name + (degree == 1 ? "" : "2")},
                                       {"DEGREE", std::to_string(degree)},

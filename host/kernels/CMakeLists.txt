@@ -9,6 +9,7 @@ zeroword_library(kernels
           program/schedule.cpp recipes/delayed.cpp recipes/field.cpp recipes/karatsuba.cpp recipes/lanes.cpp
           recipes/looped.cpp recipes/merged.cpp recipes/recipe.cpp recipes/reduce_by_blocks.cpp
           recipes/reduce_by_rows.cpp recipes/reduce_by_scanning.cpp recipes/schoolbook.cpp steps/bound.cpp
+          forms.cpp recipes/pseudo_mersenne.cpp recipes/reduce_by_halves.cpp steps/cuts.cpp
           steps/caching.cpp steps/cascades.cpp steps/signs.cpp
           steps/loop.cpp steps/shifts.cpp steps/steps.cpp steps/subtractions.cpp targets/allocator.cpp
           targets/avx.cpp targets/cuda.cpp targets/portable.cpp targets/processor.cpp targets/radices.cpp

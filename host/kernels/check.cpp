@@ -14,12 +14,14 @@ namespace {
 
 std::vector<Integer> edge_values(const Layout& layout, const Integer& max) {
   const Integer& p = layout.p();
-  const Integer r = power_of_two(layout.r_bits());
+  const Integer r = power_of_two(layout.width());
   std::vector<Integer> values = {0,
                                  1,
                                  p - 1,
                                  p,
                                  p + 1,
+                                 power_of_two(p.bits()) - 1,
+                                 power_of_two(p.bits()),
                                  r - 1,
                                  r,
                                  r + p,

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "host/kernels/forms.hpp"
 #include "host/kernels/kernel.hpp"
 
 namespace zeroword {
@@ -53,15 +54,17 @@ RadixDescription describe_radix(const kernels::Layout& layout) {
 // Of the target's reductions, those that no other target in this radix has brought.
 void add_counts(RadixDescription& description, const kernels::Layout& layout, const kernels::Target& target) {
   const kernels::Operation& reduce = kernels::find_operation("reduce");
-  for (const kernels::Recipe* recipe : kernels::fitting_recipes(layout, reduce, target)) {
-    if (!description.targets.empty() && recipe->targets.empty()) continue;
-    if (std::ranges::count(description.counts, recipe->name, &MultiplicationCount::algorithm) != 0) continue;
-    const kernels::Function function = kernels::generate(layout, reduce, *recipe, target);
+  for (const kernels::Recipe& recipe : kernels::recipes(reduce.name)) {
+    const kernels::Layout in_form = kernels::layout_for(layout.p(), layout.radix(), recipe, target);
+    if (kernels::misfit_on(target, recipe, in_form)) continue;
+    if (!description.targets.empty() && recipe.targets.empty()) continue;
+    if (std::ranges::count(description.counts, recipe.name, &MultiplicationCount::algorithm) != 0) continue;
+    const kernels::Function function = kernels::generate(in_form, reduce, recipe, target);
     // A loop multiplies as often as the same rows unrolled.
     if (!function.calls.empty()) continue;
     const kernels::Counts counts = kernels::count(function);
-    description.counts.push_back({std::string(recipe->name), counts.multiplications});
-    if (recipe->name == (layout.is_friendly() ? "rows" : "generic-rows")) {
+    description.counts.push_back({std::string(recipe.name), counts.multiplications});
+    if (recipe.name == (layout.is_friendly() ? "rows" : "generic-rows")) {
       description.savings = savings_of(layout, counts.multiplications);
     }
   }

@@ -1,5 +1,6 @@
 #include "host/kernels/layout.hpp"
 
+#include <string>
 #include <utility>
 
 #include "host/base/errors.hpp"
@@ -7,13 +8,18 @@
 
 namespace zeroword::kernels {
 
-Layout::Layout(Integer p, int radix) : p_(std::move(p)), radix_(radix) {
+bool is_pseudo_mersenne(const Integer& p) {
+  return p.bits() >= 8 && (power_of_two(p.bits()) - p).bits() <= p.bits() / 2 + 1;
+}
+
+Layout::Layout(Integer p, int radix, Form form) : p_(std::move(p)), radix_(radix), form_(form) {
   if (p_ < 3 || !p_.is_odd()) throw InputError("Montgomery arithmetic needs an odd modulus of at least 3");
   if (radix < 2 || radix > 64) throw InputError("a limb has 2 to 64 bits");
+  if (is_plain() && !is_pseudo_mersenne(p_)) throw InputError(std::string(kNotPseudoMersenne));
   const Integer base = power_of_two(radix);
   mu_ = (base - (p_ % base).inverse_mod(base)).low_word();
   r_inverse_ = (power_of_two(r_bits()) % p_).inverse_mod(p_);
-  element_limit_ = spare_bits() >= 2 ? p_ * 2 : p_;
+  element_limit_ = spare_bits() >= (is_plain() ? 1 : 2) ? p_ * 2 : p_;
   if (p_.bit(1)) return;
   // The bound ends the search where the modulus is a square.
   constexpr int kFarBeyondAnyPrime = 1 << 24;

@@ -33,8 +33,8 @@ std::vector<Parameter> binary(const Layout& layout) {
 }
 
 std::vector<Parameter> reduce_parameters(const Layout& layout) {
-  return {element(layout, "r"),
-          {"t", false, 2 * layout.size(), (layout.p() << layout.r_bits()) - 1, "t < p*R"}};
+  const std::string bound = layout.is_plain() ? fmt::format("t < p*2^{}", layout.width()) : "t < p*R";
+  return {element(layout, "r"), {"t", false, 2 * layout.size(), (layout.p() << layout.width()) - 1, bound}};
 }
 
 std::vector<Parameter> canonical_parameters(const Layout& layout) {

@@ -19,7 +19,7 @@ std::vector<int> armv7_radices(const Integer& /*p*/) { return {32}; }
 
 // These recipes leave carries in 64-bit words.
 bool armv7_takes(const Recipe& recipe) {
-  return recipe.name != "strips" && !recipe.name.starts_with("delayed-");
+  return !recipe.name.starts_with("strips") && !recipe.name.starts_with("delayed-");
 }
 
 // From llvm-mca's estimates for the Cortex-A9 and A57, where the multiplier sets the pace. A square saves too

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "host/kernels/recipes/lanes.hpp"
+#include "host/kernels/recipes/pseudo_mersenne.hpp"
 
 namespace zeroword::kernels {
 namespace {
@@ -79,6 +80,24 @@ Wide sum_in_strips(Steps& steps, const Layout& layout, Wide t, Terms terms) {
   return result;
 }
 
+Wide fold_in_strips(Steps& steps, const Layout& layout, Terms terms) {
+  const int n = layout.size();
+  const RowsByLimb rows = rows_of(steps, terms);
+  const auto add_columns = [&](Wide& sum, int from, int to) {
+    const int strips = (n + strip_width(layout)) / (strip_width(layout) + 1),
+              width = (n + strips - 1) / strips;
+    for (int first = from; first < to; first += width)
+      add_strip(steps, sum, rows, first, std::min(first + width, to), from);
+  };
+  Wide high, sum;
+  // A factor has at most one limb more than p.
+  add_columns(high, n, 2 * n + 2);
+  steps.limit(high, largest_sum(terms) >> layout.width());
+  fold_limbs(steps, layout, sum, std::move(high));
+  add_columns(sum, 0, n);
+  return sum;
+}
+
 Wide multiply_delayed(Steps& steps, const Layout& layout, const Term& term) {
   // Of an odd number of limbs the upper half gets more, so its spare bits take the carry of the halves' sum.
   const int half = layout.size() / 2;
@@ -101,7 +120,8 @@ Results fp2_mul_delayed(Steps& steps, const Layout& layout, Operands in, bool us
     return uses_karatsuba ? multiply_delayed(steps, layout, term) : plus_product(steps, layout, {}, term);
   };
   const auto reduced = [&](const Wide& t, Terms terms) {
-    return to_element(steps, layout, sum_in_strips(steps, layout, t, terms));
+    if (!layout.is_plain()) return to_element(steps, layout, sum_in_strips(steps, layout, t, terms));
+    return to_element(steps, layout, terms.empty() ? t : plus_product(steps, layout, t, terms.front()));
   };
   const Wide t0 = product({a0, b0});
   const Wide t1 = product({a1, b1});

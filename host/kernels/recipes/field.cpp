@@ -3,6 +3,7 @@
 #include <array>
 
 #include "host/kernels/recipes/merged.hpp"
+#include "host/kernels/recipes/pseudo_mersenne.hpp"
 
 namespace zeroword::kernels {
 namespace {
@@ -41,14 +42,22 @@ Wide negated(Steps& steps, const Layout& layout, const Wide& a) {
   return steps.subtract_exact(steps.constant(layout.element_limit()), a);
 }
 
+// Where the fold needs no subtraction after it, the carries then move once instead of twice.
+Wide difference_of(Steps& steps, const Layout& layout, const Wide& a, const Wide& b) {
+  if (!layout.is_plain() || !layout.is_lazy() || !steps.delays_carries())
+    return steps.subtract_modulo(a, b, layout.element_limit());
+  return to_element(steps, layout, plus(steps, steps.negate_modulo(b, layout.p()), a));
+}
+
 Wide times_nonresidue(Steps& steps, const Layout& layout, const Wide& a) {
   if (layout.nonresidue() == -1) return negated(steps, layout, a);
   return to_operand(steps, layout, times(steps, steps.constant(layout.nonresidue()), a));
 }
 
-// Whatever the order of the work, the result is (t + q·p)/R for some q below R.
+// Whatever the order of the work, Montgomery's result is (t + q·p)/R for some q below R.
 Wide reduced_to_element(Steps& steps, const Layout& layout, Wide result, const Integer& largest_t) {
-  steps.limit(result, (largest_t + (power_of_two(layout.r_bits()) - 1) * layout.p()) >> layout.r_bits());
+  if (!layout.is_plain())
+    steps.limit(result, (largest_t + (power_of_two(layout.r_bits()) - 1) * layout.p()) >> layout.r_bits());
   result = to_element(steps, layout, std::move(result));
   steps.normalise(result);
   return result;
@@ -62,6 +71,9 @@ Wide sum_of(Steps& steps, const Layout& layout, const SumOfProducts& sum, const 
 
 Wide to_element(Steps& steps, const Layout& layout, Wide number) {
   const Integer& limit = layout.element_limit();
+  // With carry flags, one subtraction is shorter than a fold.
+  if (layout.is_plain() && (steps.delays_carries() || number.max() >= limit * 2))
+    number = fold_below_2p(steps, layout, std::move(number));
   if (number.max() >= limit * 8) number = remove_multiple_of_p(steps, layout, std::move(number));
   for (const int multiple : {4, 2, 1})
     number = steps.subtract_if_possible(std::move(number), limit * multiple);
@@ -73,11 +85,11 @@ Results field_add(Steps& steps, const Layout& layout, Operands in) {
 }
 
 Results field_sub(Steps& steps, const Layout& layout, Operands in) {
-  return {steps.subtract_modulo(in[0], in[1], layout.element_limit())};
+  return {difference_of(steps, layout, in[0], in[1])};
 }
 
 Results field_neg(Steps& steps, const Layout& layout, Operands in) {
-  return {steps.subtract_modulo({}, in[0], layout.element_limit())};
+  return {difference_of(steps, layout, {}, in[0])};
 }
 
 Results field_half(Steps& steps, const Layout& layout, Operands in) {
@@ -160,7 +172,8 @@ Results fp2_mul_lazily(Steps& steps, const Layout& layout, Operands in, Multipli
   steps.limit(t2, a0.max() * b1.max() + a1.max() * b0.max());
   Wide imaginary = reduced(t2);
   if (layout.nonresidue() == -1) {
-    return {reduced(steps.subtract_modulo(t0, t1, layout.p() << layout.r_bits())), std::move(imaginary)};
+    const Integer multiple = (layout.is_plain() ? layout.element_limit() : layout.p()) << layout.width();
+    return {reduced(steps.subtract_modulo(t0, t1, multiple)), std::move(imaginary)};
   }
   return {reduced(plus(steps, t0, times(steps, steps.constant(layout.nonresidue()), t1))),
           std::move(imaginary)};

@@ -11,7 +11,8 @@ namespace zeroword::kernels {
 using Operands = std::span<const Wide>;
 using Results = std::vector<Wide>;
 
-// (Σ a·b + q·p)/R for the q below R that makes it whole. The operands are below R.
+// (Σ a·b + q·p)/R for the q below R that makes it whole. The operands are below R. In plain form, any
+// number that is congruent to the sum.
 using SumOfProducts = std::function<Wide(Steps&, const Layout&, Terms)>;
 // (t + q·p)/R likewise.
 using Reduction = Wide (*)(Steps&, const Layout&, Wide t);

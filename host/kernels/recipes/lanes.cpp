@@ -18,16 +18,6 @@ Objection needs_delayed_complex(const Layout& layout) {
   return needs_delayed_carries(layout);
 }
 
-// Only C has the radices between 2^52 and 2^64, and a compiler is far slower than an assembler.
-Misfit within_unrolled_size(const Misfit& misfit) {
-  return [=](const Layout& layout) -> Objection {
-    const int most = layout.radix() > 52 && layout.radix() < 64 ? 40 : 80;
-    if (layout.size() <= most) return misfit(layout);
-    return fmt::format("p has {} limbs in radix 2^{}, and unrolling more than {} takes minutes: use looped",
-                       layout.size(), layout.radix(), most);
-  };
-}
-
 void add_delayed_karatsuba(RecipeTable& table) {
   for (const bool is_square : {false, true}) {
     table[is_square ? "sqr" : "mul"].push_back(
@@ -46,6 +36,16 @@ void add_delayed_karatsuba(RecipeTable& table) {
 }
 
 }  // namespace
+
+// Only C has the radices between 2^52 and 2^64, and a compiler is far slower than an assembler.
+Misfit within_unrolled_size(const Misfit& misfit) {
+  return [=](const Layout& layout) -> Objection {
+    const int most = layout.radix() > 52 && layout.radix() < 64 ? 40 : 80;
+    if (layout.size() <= most) return misfit(layout);
+    return fmt::format("p has {} limbs in radix 2^{}, and unrolling more than {} takes minutes: use looped",
+                       layout.size(), layout.radix(), most);
+  };
+}
 
 RecipeTable with_lane_recipes(RecipeTable table) {
   add_delayed_karatsuba(table);

@@ -9,6 +9,7 @@
 #include "host/kernels/recipes/field.hpp"
 #include "host/kernels/recipes/lanes.hpp"
 #include "host/kernels/recipes/merged.hpp"
+#include "host/kernels/recipes/pseudo_mersenne.hpp"
 #include "host/kernels/recipes/reductions.hpp"
 
 namespace zeroword::kernels {
@@ -100,10 +101,13 @@ std::vector<Separate> separate_algorithms() {
           {"schoolbook-scanning", fits_all, multiply_by_scanning, kScanning},
           {"schoolbook-large-radix", needs_friendly<1>, multiply_by_rows, reduce_large_radix},
           {"schoolbook-shifted", needs_friendly<1>, multiply_by_rows, reduce_shifted},
+          {"schoolbook-shifted-equal", needs_friendly<1>, multiply_by_rows, reduce_shifted_equally},
+          {"schoolbook-halves", halves_misfit, multiply_by_rows, reduce_by_halves},
           {"karatsuba-rows", needs_halves, multiply_karatsuba_rows, kRows},
           {"karatsuba-scanning", needs_halves, multiply_karatsuba_scanning, kScanning},
           {"karatsuba-large-radix", needs_friendly<1>, multiply_karatsuba_rows, reduce_large_radix},
           {"karatsuba-shifted", needs_friendly<1>, multiply_karatsuba_rows, reduce_shifted},
+          {"karatsuba-halves", halves_misfit, multiply_karatsuba_rows, reduce_by_halves},
           {"two-level-karatsuba-rows", needs_quarters, multiply_karatsuba_twice, kRows},
           {"two-level-karatsuba-shifted-4", needs_blocks_of_four, multiply_karatsuba_twice,
            reduce_shifted_by_four}};
@@ -170,11 +174,27 @@ std::vector<Recipe> reduce_recipes() {
           {"large-radix", needs_friendly<1>, reduction<reduce_large_radix>},
           {"shifted", needs_friendly<1>, reduction<reduce_shifted>},
           {"shifted-4", needs_blocks_of_four, reduction<reduce_shifted_by_four>},
+          {"shifted-equal", needs_friendly<1>, reduction<reduce_shifted_equally>},
+          {"halves", halves_misfit, reduction<reduce_by_halves>},
           {"rows-no-skip", needs_zero_word, reduction<reduce_friendly_by_rows, ZeroWords::kMultiply>, true},
           {"product-scanning-no-skip", needs_zero_word,
            reduction<reduce_friendly_by_scanning, ZeroWords::kMultiply>, true},
           {"generic-rows", fits_all, reduction<reduce_by_rows>},
           {"generic-product-scanning", fits_all, reduction<reduce_by_scanning>}};
+}
+
+// A product that names no form is Montgomery's.
+void mark_montgomery_recipes(RecipeTable& table) {
+  for (const char* operation : {"reduce", "mul", "sqr", "sop", "fp2-mul", "fp2-sqr"}) {
+    for (Recipe& recipe : table[operation]) {
+      if (recipe.form) continue;
+      recipe.form = Form::kMontgomery;
+      recipe.misfit = [misfit = recipe.misfit](const Layout& layout) -> Reason {
+        if (!layout.is_plain()) return misfit(layout);
+        return "it needs elements in Montgomery's form, and cannot join the pseudo-Mersenne algorithms";
+      };
+    }
+  }
 }
 
 RecipeTable all_recipes() {
@@ -193,6 +213,8 @@ RecipeTable all_recipes() {
   add_armv7_recipes(table);
   add_armv7_neon_recipes(table);
   add_across_recipes(table);
+  add_pseudo_mersenne_recipes(table);
+  mark_montgomery_recipes(table);
   return table;
 }
 

@@ -27,6 +27,7 @@ struct Recipe {
   // way, depending on the processor and the size, so it is left to measurement.
   bool is_mirrored = false;
   std::vector<std::string_view> targets;  // the only ones that it is for; empty for all
+  std::optional<Form> form;  // of the elements that it works on; absent for a sum, which takes either
   // Instead of `build`, for the targets with limbs across lanes. It loads and stores the parameters itself.
   std::function<void(across::Builder&, const Layout&)> build_across;
 };

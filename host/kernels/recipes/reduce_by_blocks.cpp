@@ -67,6 +67,12 @@ Wide reduce_shifted(Steps& steps, const Layout& layout, Wide t) {
                           layout.friendly_limbs());
 }
 
+Wide reduce_shifted_equally(Steps& steps, const Layout& layout, Wide t) {
+  int block = layout.friendly_limbs();
+  while (layout.size() % block != 0) --block;
+  return reduce_in_blocks(steps, layout, std::move(t), shift_for_fewest_limbs(layout), block);
+}
+
 Wide reduce_shifted_by_four(Steps& steps, const Layout& layout, Wide t) {
   return reduce_in_blocks(steps, layout, std::move(t), shift_for_fewest_limbs(layout), 4);
 }

@@ -3,6 +3,9 @@
 // the quotient limb is the low limb itself, and only the limbs of p + 1 are multiplied.
 #pragma once
 
+#include <optional>
+#include <string>
+
 #include "host/kernels/layout.hpp"
 #include "host/kernels/steps/steps.hpp"
 
@@ -21,5 +24,11 @@ Wide reduce_shifted(Steps& steps, const Layout& layout, Wide t);
 // The shifted one in blocks of four limbs whatever x is, as Seo, Liu, Longa and Hu use it on AArch64. p + 1
 // ends in two zero limbs at least.
 Wide reduce_shifted_by_four(Steps& steps, const Layout& layout, Wide t);
+// The shifted one in the longest blocks below 2^x that are all equal: the baseline of the next.
+Wide reduce_shifted_equally(Steps& steps, const Layout& layout, Wide t);
+
+// Two blocks, each multiplied by Karatsuba's method. 2^x ends in the top limb of the first, or above it.
+Wide reduce_by_halves(Steps& steps, const Layout& layout, Wide t);
+std::optional<std::string> halves_misfit(const Layout& layout);
 
 }  // namespace zeroword::kernels

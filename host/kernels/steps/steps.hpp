@@ -112,6 +112,12 @@ class Steps {
   std::vector<Limbs> square_rows(const Limbs& a);
   // The lowest `count` limbs, and the rest.
   std::pair<Wide, Wide> split(Wide number, int count);
+  // The same with no carry moved, so the first number may have more than `count` limbs.
+  std::pair<Wide, Wide> split_columns(const Wide& number, int count) const;
+  // The lowest `bits` bits, and the rest.
+  std::pair<Wide, Wide> split_bits(Wide number, int bits);
+  // Whether a word has room above its limb, in which carries wait.
+  bool delays_carries() const { return radix_ < builder_.function().word_bits; }
 
   Difference subtract(Wide a, Wide b);
   // Both numbers are normalised already: that takes arithmetic, which the condition would not survive.
@@ -154,6 +160,8 @@ class Steps {
   void add_block_in_strips(Limbs& sum, const Limbs& streamed, const Limbs& cached, int offset);
   int limbs_for(const Integer& max) const { return (max.bits() + radix_ - 1) / radix_; }
   Integer largest(Limb limb) const;
+  // Bounded by its words, and by the caller's claim.
+  Wide from_columns(std::span<const Column> columns, const Integer& max) const;
   // The limb that has the top `radix − bits` bits of `low` at its bottom, and the low bits of `high` above.
   Limb funnel(Limb high, Limb low, int bits);
   void resize_to_bound(Wide& number) const;

@@ -80,6 +80,13 @@ std::vector<Layout> layouts_for(const Target& target, const CoverBudget& budget,
     layouts.emplace_back((power_of_two(2 * radix + 4) + 3) * power_of_two(4 * radix) - 1, radix);
     layouts.emplace_back((power_of_two(radix) - 5) * power_of_two(4 * radix + 9) - 1, radix);
   }
+  // The plain form, in which the recipes for 2^n − c work.
+  if (!fitting_recipes(Layout(239, target.radix, Form::kPlain), reduce(), target).empty()) {
+    for (const char* prime : {"2^255-19", "2^256-2^32-977", "2^448-2^224-1"}) {
+      const Integer p = parse_number(prime);
+      layouts.emplace_back(p, radices_for(target, p).front(), Form::kPlain);
+    }
+  }
   if (scale != kWholeSweep)
     std::erase_if(layouts, [&](const Layout& layout) { return layout.size() > budget.most_limbs; });
   std::shuffle(layouts.begin(), layouts.end(), random);
