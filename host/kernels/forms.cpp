@@ -8,8 +8,9 @@
 namespace zeroword::kernels {
 namespace {
 
+// The methods with limbs across lanes are all for Montgomery's form.
 bool has_plain_form(const Integer& p, int radix, const Target& target) {
-  return is_pseudo_mersenne(p) &&
+  return !target.is_across && is_pseudo_mersenne(p) &&
          !fitting_recipes(Layout(p, radix, Form::kPlain), find_operation("mul"), target).empty();
 }
 

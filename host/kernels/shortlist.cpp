@@ -29,7 +29,7 @@ std::vector<std::string_view> favourites_with_carry_chains(const Layout& layout,
 
 std::vector<std::string_view> favourites_of(const Layout& layout, const Operation& operation,
                                             const Target& target) {
-  if (layout.is_plain()) return favourites_in_plain_form(layout, operation, target);
+  if (layout.is_plain() && !target.is_across) return favourites_in_plain_form(layout, operation, target);
   if (target.favourites != nullptr) return target.favourites(layout, operation);
   if (target.radix == target.register_bits) return favourites_with_carry_chains(layout, operation);
   return favourites_with_delayed_carries(layout, operation, target);
