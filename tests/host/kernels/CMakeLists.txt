@@ -1,14 +1,13 @@
 zeroword_test(kernels
-  SOURCES cache_test.cpp cover.cpp describe_test.cpp emitted_text_test.cpp guarded_call.cpp guest_sweep_test.cpp
-          guest_test.cpp lanes_test.cpp lazy_values_test.cpp steps_test.cpp sweep_test.cpp
   SOURCES arm_cores_test.cpp cache_test.cpp cover.cpp describe_test.cpp emitted_text_test.cpp guarded_call.cpp
-          lanes_test.cpp lazy_values_test.cpp steps_test.cpp sweep_test.cpp
+          guest_sweep_test.cpp guest_test.cpp lanes_test.cpp lazy_values_test.cpp steps_test.cpp sweep_test.cpp
   DEPENDS zeroword_kernels zeroword_vector_machine)
 
 # Unlike the tests' own code, the emulator is a hot path.
 zeroword_library(vector_machine SOURCES vector_machine.cpp)
 
 foreach(folder recipes armv7 armv7_neon aarch64 arm_lanes)
+foreach(folder machine armv7 armv7_neon aarch64 arm_lanes)
   add_subdirectory(${folder})
 endforeach()
 add_subdirectory(across/products)

@@ -1,47 +1,34 @@
-// Runs the text of the vector targets, instruction by instruction, as Intel's manual defines them. It lets a
-// processor without AVX-512 test the register allocation, operands, constants and loops of that code.
+// Runs x86-64 assembler text in Intel's syntax, instruction by instruction, as Intel's manual defines them.
+// It lets a processor without AVX-512 test the register allocation, operands, constants and loops of that
+// code. machine/ has a table for each kind of instruction. There are no macros, and `#` lines are passed
+// over.
 #pragma once
 
 #include <cstdint>
-#include <map>
+#include <memory>
 #include <span>
 #include <string>
-#include <vector>
 
 namespace zeroword::kernels {
+namespace machine {
+struct Listing;
+}
 
 class VectorMachine {
  public:
-  // The source has one exported function.
-  VectorMachine(const std::string& source, int lanes);
+  // With 4 lanes it has the registers of AVX2, and otherwise those of AVX-512. It runs the function `entry`,
+  // by default the last one exported. Throws on an unknown instruction or label.
+  VectorMachine(const std::string& source, int lanes, const std::string& entry = "");
 
-  // Throws on an unknown instruction, and on an address outside the stack frames or the constants.
+  // Throws on an address outside the stack frames or the constants, on a misaligned one where that faults,
+  // and where a register of the caller has changed.
   void run(std::span<std::uint64_t* const> arguments) const;
+  // The same for up to six pointers or numbers. Returns rax.
+  std::uint64_t call(std::span<const std::uint64_t> arguments) const;
 
  private:
-  enum class Kind { kVector, kGeneral, kMemory, kConstant, kImmediate, kLabel };
-  struct Operand {
-    Kind kind = Kind::kImmediate;
-    std::size_t number = 0;   // the register, or the one that holds the base address
-    std::uint64_t value = 0;  // the immediate or the displacement
-    std::string label;
-  };
-  struct Line {
-    std::string mnemonic;
-    // Null for an instruction on general registers.
-    std::uint64_t (*operation)(std::uint64_t destination, std::uint64_t a, std::uint64_t b) = nullptr;
-    std::vector<Operand> operands;
-  };
-  class Execution;
-
-  Operand parse_operand(const std::string& text) const;
-
-  int lanes_;
-  std::size_t stack_words_ = 64;
-  std::string entry_;
-  std::vector<Line> lines_;
-  std::map<std::string, std::size_t> labels_;
-  std::map<std::string, std::vector<std::uint64_t>> constants_;
+  std::shared_ptr<const machine::Listing> listing_;
+  std::size_t entry_;
 };
 
 }  // namespace zeroword::kernels
