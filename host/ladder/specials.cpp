@@ -2,11 +2,42 @@
 #include <vector>
 
 #include "host/ladder/special.hpp"
+#include "host/ladder/x25519/x25519.hpp"
 
 namespace zeroword::ladder {
 
 std::span<const Special> specials() {
-  static const std::vector<Special> all{};
+  static const std::vector<Special> all{
+      {.name = "4-way-ifma",
+       .summary = "Four lanes of five limbs, on AVX-512 IFMA.",
+       .targets = "avx512ifma",
+       .text = x25519::ifma_ladder,
+       .is_affine = true},
+      {.name = "4-way-10",
+       .summary = "Four lanes of ten limbs, on AVX2.",
+       .targets = "avx2 avx512 avx512ifma",
+       .text = x25519::ten_limb_ladder,
+       .is_affine = true},
+      {.name = "4-way-9",
+       .summary = "Four lanes of nine limbs, on AVX2.",
+       .targets = "avx2 avx512 avx512ifma",
+       .text = x25519::nine_limb_ladder,
+       .is_affine = true},
+      {.name = "lanes-ifma",
+       .summary = "Eight ladders on Curve25519 in five limbs, on AVX-512 IFMA.",
+       .targets = "avx512ifma",
+       .text = x25519::ifma_batch,
+       .lanes = 8,
+       .takes_any_curve = false,
+       .is_affine = true},
+      {.name = "lanes-10",
+       .summary = "Four ladders on Curve25519 in ten limbs, on AVX2.",
+       .targets = "avx2",
+       .text = x25519::avx2_batch,
+       .lanes = 4,
+       .takes_any_curve = false,
+       .is_affine = true},
+  };
   return all;
 }
 
