@@ -19,8 +19,8 @@ int multiplied_limbs(const Integer& constant, int radix) {
       std::ranges::count_if(constant.limbs(radix), [](std::uint64_t limb) { return limb > 1; }));
 }
 
-// By the limb products of the two reductions. With one spare bit, only Montgomery's ends in a subtraction.
-// His form keeps the sizes at which it loops.
+// By the limb products of the two reductions. A tie goes to Montgomery's, which moves the carries only once;
+// so do the sizes at which a target loops.
 bool folding_is_faster(const Layout& layout, const Target& target) {
   const int n = layout.size(), radix = layout.radix();
   const bool delays_carries = radix < target.register_bits;
@@ -31,7 +31,7 @@ bool folding_is_faster(const Layout& layout, const Target& target) {
   const int folds = multiplied_limbs(factor, radix) * (n + second_fold);
   const int quotients =
       n * (layout.is_friendly() ? multiplied_limbs(p + 1, radix) : multiplied_limbs(p, radix) + 1);
-  return folds <= quotients + (layout.spare_bits() == 1 ? n : 0);
+  return folds < quotients;
 }
 
 }  // namespace
