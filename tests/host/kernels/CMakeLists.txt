@@ -6,8 +6,7 @@ zeroword_test(kernels
 # Unlike the tests' own code, the emulator is a hot path.
 zeroword_library(vector_machine SOURCES vector_machine.cpp)
 
-foreach(folder recipes armv7 armv7_neon aarch64 arm_lanes)
-foreach(folder machine armv7 armv7_neon aarch64 arm_lanes)
+foreach(folder machine recipes armv7 armv7_neon aarch64 arm_lanes)
   add_subdirectory(${folder})
 endforeach()
 add_subdirectory(across/products)
