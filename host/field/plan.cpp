@@ -66,7 +66,7 @@ std::optional<std::string> first_misfit(const Pins& pins, const kernels::Layout&
 // The first algorithm that needs a form decides it for all.
 kernels::Layout pinned_layout(const Pins& pins, const Integer& p, int radix, const kernels::Target& target) {
   for (const auto& [operation, recipe] : pins) {
-    if (recipe->form) return kernels::layout_for(p, radix, *recipe, target);
+    if (recipe->form) return kernels::in_form_of(*recipe, {p, radix});
   }
   return kernels::likeliest_layout(p, radix, target);
 }

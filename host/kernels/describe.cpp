@@ -55,7 +55,7 @@ RadixDescription describe_radix(const kernels::Layout& layout) {
 void add_counts(RadixDescription& description, const kernels::Layout& layout, const kernels::Target& target) {
   const kernels::Operation& reduce = kernels::find_operation("reduce");
   for (const kernels::Recipe& recipe : kernels::recipes(reduce.name)) {
-    const kernels::Layout in_form = kernels::layout_for(layout.p(), layout.radix(), recipe, target);
+    const kernels::Layout in_form = kernels::in_form_of(recipe, layout);
     if (kernels::misfit_on(target, recipe, in_form)) continue;
     if (!description.targets.empty() && recipe.targets.empty()) continue;
     if (std::ranges::count(description.counts, recipe.name, &MultiplicationCount::algorithm) != 0) continue;

@@ -36,9 +36,9 @@ bool folding_is_faster(const Layout& layout, const Target& target) {
 
 }  // namespace
 
-Layout layout_for(const Integer& p, int radix, const Recipe& recipe, const Target& target) {
-  if (!recipe.form) return likeliest_layout(p, radix, target);
-  return {p, radix, is_pseudo_mersenne(p) ? *recipe.form : Form::kMontgomery};
+Layout in_form_of(const Recipe& recipe, const Layout& layout) {
+  if (!recipe.form || *recipe.form == layout.form() || !is_pseudo_mersenne(layout.p())) return layout;
+  return {layout.p(), layout.radix(), *recipe.form};
 }
 
 Layout likeliest_layout(const Integer& p, int radix, const Target& target) {

@@ -9,9 +9,9 @@
 
 namespace zeroword::kernels {
 
-// The layout in which the recipe works. Where p has no plain form it is Montgomery's, which the recipe then
-// does not fit; and where the recipe takes either form, it is the likeliest.
-Layout layout_for(const Integer& p, int radix, const Recipe& recipe, const Target& target);
+// The layout in the form that the recipe needs, if it needs one. Where p has no plain form it stays
+// Montgomery's, which the recipe then does not fit.
+Layout in_form_of(const Recipe& recipe, const Layout& layout);
 
 // In the form that is likely to be the faster on that target.
 Layout likeliest_layout(const Integer& p, int radix, const Target& target);

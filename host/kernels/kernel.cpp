@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "host/kernels/check.hpp"
+#include "host/kernels/forms.hpp"
 #include "host/kernels/guest/execution.hpp"
 #include "host/kernels/guest/guest.hpp"
 #include "host/kernels/load/digest.hpp"
@@ -82,7 +83,7 @@ std::vector<Kernel> load_kernels(const KernelCache& cache, const Layout& layout,
   std::vector<Kernel> kernels;
   std::string source;
   for (const auto [operation, recipe] : choices) {
-    Function function = generate(layout, *operation, *recipe, target);
+    Function function = generate(in_form_of(*recipe, layout), *operation, *recipe, target);
     const std::string text = target.emit(function);
     const Counts counts = count(function);
     function.instructions = std::vector<Instruction>();
@@ -104,7 +105,7 @@ std::vector<Kernel> load_kernels(const KernelCache& cache, const Layout& layout,
     if (kernel.library) kernel.entry = kernel.library->symbol(kernel.declaration.name);
     kernel.lanes = target.lanes;
     kernel.word_bits = target.word_bits;
-    check_kernel(layout, *choices[i].operation, kernel.declaration, target.lanes,
+    check_kernel(in_form_of(*kernel.recipe, layout), *choices[i].operation, kernel.declaration, target.lanes,
                  [&](std::span<std::uint64_t* const> arguments) { kernel.run(arguments); });
   }
   return kernels;

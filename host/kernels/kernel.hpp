@@ -39,7 +39,7 @@ void require_runnable(const Target& target);
 void require_executable(const Target& target);
 
 // One kernel for each recipe, from one run of the compiler; in a guest where guest/execution.hpp says so.
-// Thread-safe.
+// A recipe that needs the other form gets it, so that the two can be compared. Thread-safe.
 std::vector<Kernel> load_kernels(const KernelCache& cache, const Layout& layout, const Operation& operation,
                                  std::span<const Recipe* const> recipes, const Target& target);
 
