@@ -71,8 +71,8 @@ class Pass {
       case Kind::kSub: functions_.sub(a, a, b); break;
       case Kind::kNeg: functions_.neg(a, a); break;
       case Kind::kHalf: functions_.half(a, a); break;
-      case Kind::kMul: functions_.mul(a, a, b); scale(kLeft, constants_[kSquareOfR]); break;
-      case Kind::kSqr: functions_.sqr(a, a); scale(kLeft, constants_[kSquareOfR]); break;
+      case Kind::kMul: functions_.mul(a, a, b); convert(kLeft, kSquareOfR); break;
+      case Kind::kSqr: functions_.sqr(a, a); convert(kLeft, kSquareOfR); break;
       case Kind::kPow: power(rows); break;
       case Kind::kSqrt: root(group); break;
       default: return test_squares(group);
@@ -112,26 +112,31 @@ class Pass {
       fp_.mul(slots_[part], slots_[part], factor);
   }
 
+  // The constants are powers of R, which is 1 in plain form.
+  void convert(int slot, int constant) {
+    if (!field_.plan().layout.is_plain()) scale(slot, constants_[constant]);
+  }
+
   void power(const char* rows) {
     for (std::size_t lane = 0; lane < lanes_; ++lane)
       lane_views_[lane] = {rows + lane * unit_ + result_bytes_, result_bytes_};
-    scale(kLeft, constants_[kSquareOfR]);
+    convert(kLeft, kSquareOfR);
     ladder_->raise(slots_[kLeft], lane_views_);
-    scale(kLeft, constants_[kPlainOne]);
+    convert(kLeft, kPlainOne);
   }
 
   // The lanes that fill up a group hold 0, which has a root.
   void root(std::size_t group) {
-    scale(kLeft, constants_[kSquareOfR]);
+    convert(kLeft, kSquareOfR);
     const field::Mask exists = functions_.sqrt(slots_[kLeft], slots_[kLeft]);
-    scale(kLeft, constants_[kPlainOne]);
+    convert(kLeft, kPlainOne);
     for (std::size_t lane = 0; lane < lanes_; ++lane) {
       if ((exists >> lane & 1) == 0) results_.absent.push_back(group * lanes_ + lane);
     }
   }
 
   void test_squares(std::size_t group) {
-    scale(kLeft, constants_[kSquareOfR]);
+    convert(kLeft, kSquareOfR);
     const field::Mask is_square = functions_.is_square(slots_[kLeft]);
     for (std::size_t lane = 0; lane < lanes_; ++lane)
       *result_of(group * lanes_ + lane) = is_square >> lane & 1;
@@ -155,7 +160,7 @@ class Pass {
                                                   slots_[kRight]);
       if (first > 0) functions_.add(slots_[kResult], slots_[kResult], slots_[kPartialSum]);
     }
-    scale(kResult, constants_[kSquareOfR]);
+    convert(kResult, kSquareOfR);
     store(group, kResult);
   }
 
