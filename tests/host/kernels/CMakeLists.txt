@@ -3,9 +3,6 @@ zeroword_test(kernels
           guest_sweep_test.cpp guest_test.cpp lanes_test.cpp lazy_values_test.cpp steps_test.cpp sweep_test.cpp
   DEPENDS zeroword_kernels zeroword_vector_machine)
 
-# Unlike the tests' own code, the emulator is a hot path.
-zeroword_library(vector_machine SOURCES vector_machine.cpp)
-
 foreach(folder machine recipes armv7 armv7_neon aarch64 arm_lanes)
   add_subdirectory(${folder})
 endforeach()
