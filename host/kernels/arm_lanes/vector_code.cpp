@@ -15,13 +15,6 @@ constexpr Code kPatternCode = Code::kXor;
 constexpr int kFirstSavedVector = 8;
 constexpr int kSavedVectors = 8;
 
-// Those that must be saved come last.
-RegisterFile arm_vector_registers() {
-  RegisterFile file{.size = 32, .addresses = {0, 1, 2, 3, 4, 5, 6, 7}};
-  for (int i = 0; i < file.size; ++i) file.order.push_back((kFirstSavedVector + kSavedVectors + i) % 32);
-  return file;
-}
-
 void print_pattern(const VectorCode::Pattern& pattern, const Instruction& instruction, Allocator& registers,
                    Aarch64Listing& body) {
   std::array<Value, 3> inputs = instruction.inputs;
@@ -41,6 +34,12 @@ void print_pattern(const VectorCode::Pattern& pattern, const Instruction& instru
 }
 
 }  // namespace
+
+RegisterFile arm_vector_registers() {
+  RegisterFile file{.size = 32, .addresses = {0, 1, 2, 3, 4, 5, 6, 7}};
+  for (int i = 0; i < file.size; ++i) file.order.push_back((kFirstSavedVector + kSavedVectors + i) % 32);
+  return file;
+}
 
 VectorCode::VectorCode(const Function& source, int memory_bits)
     : function_{.name = source.name,
@@ -90,6 +89,10 @@ VectorFrame print_vector_code(const VectorCode& code, Mover& mover, Aarch64Listi
       mover.move(registers.destination(instruction), Place::in_register(source));
     }
   }
+  return vector_frame(registers);
+}
+
+VectorFrame vector_frame(const Allocator& registers) {
   VectorFrame frame{.stack_slots = registers.stack_slots()};
   for (int i = 0; i < kSavedVectors; ++i) {
     if (registers.was_used(kFirstSavedVector + i)) frame.saved_pairs = i / 2 + 1;

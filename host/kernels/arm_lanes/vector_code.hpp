@@ -61,6 +61,11 @@ struct VectorFrame {
 };
 VectorFrame print_vector_code(const VectorCode& code, Mover& mover, Aarch64Listing& body);
 
+// Those that must be saved come last.
+RegisterFile arm_vector_registers();
+// Once every instruction has its registers.
+VectorFrame vector_frame(const Allocator& registers);
+
 void push_vector_registers(const VectorFrame& frame, Aarch64Listing& listing);
 void pop_vector_registers(const VectorFrame& frame, Aarch64Listing& listing);
 // `to` = the address of the function's constants.

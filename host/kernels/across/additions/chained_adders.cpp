@@ -1,5 +1,5 @@
 // The two adders whose carry goes from lane to lane, with a cross-lane move for each limb. They are the
-// baselines of the adders in word_adders.cpp.
+// baselines of the other two.
 #include "host/kernels/across/additions/adders.hpp"
 #include "host/kernels/layout.hpp"
 
