@@ -1,6 +1,7 @@
-// SVE assembler for limbs across lanes. It is right only with vectors of 512 bits, which whoever calls it must
-// check. x11 has the address of the constants, x12 that of the spilled masks, and x16 any that is too far for
-// an offset. p0 is true in every lane, and p7 in those of the last load or store of fewer than eight words.
+// SVE assembler for limbs across lanes. It is right only with vectors of 512 bits, which whoever calls it
+// must check. x11 has the address of the constants, x12 that of the spilled masks, and x16 any that is too
+// far for an offset. p0 is true in every lane, and p7 in those of the last load or store of fewer than eight
+// words.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -106,7 +107,8 @@ class SveKindMover : public Mover {
   void move(const Place& to, const Place& from) override {
     if (!to.is_register()) return transfer_slot("str", from.number, to);
     if (from.kind == Place::Kind::kStack) return transfer_slot("ldr", to.number, from);
-    if (from.is_register()) return memory_.body().print(fmt::format("movprfx z{}, z{}", to.number, from.number));
+    if (from.is_register())
+      return memory_.body().print(fmt::format("movprfx z{}, z{}", to.number, from.number));
     const Step& source = code_.steps[from.index];
     if (kind_ == Kind::kMask) return memory_.mask_constant(to.number, source.lanes[0]);
     if (source.op == Op::kConstant) return memory_.vector_constant(to.number, source.lanes);
@@ -171,7 +173,8 @@ std::string emit_sve(const Function& function) {
     registers.vectors.advance(position);
     registers.masks.advance(position);
     if (step.op == Op::kCopy) print_sve_pattern(selection, position, registers, body);
-    if (step.op == Op::kStore) memory.transfer_words(step, registers.vectors.to_register(Value{step.inputs[0]}));
+    if (step.op == Op::kStore)
+      memory.transfer_words(step, registers.vectors.to_register(Value{step.inputs[0]}));
   }
 
   const VectorFrame frame = vector_frame(registers.vectors);

@@ -77,8 +77,11 @@ class SveSelector {
 
   int compute(Kind kind, SvePattern pattern, std::array<int, 3> inputs, int mask = 0) {
     out_.patterns.push_back(std::move(pattern));
-    return append(
-        {.op = Op::kCopy, .kind = kind, .inputs = inputs, .mask = mask, .immediate = out_.patterns.size() - 1});
+    return append({.op = Op::kCopy,
+                   .kind = kind,
+                   .inputs = inputs,
+                   .mask = mask,
+                   .immediate = out_.patterns.size() - 1});
   }
   int vector(std::string text, std::array<int, 3> inputs, Result result = Result::kAnywhere, int mask = 0) {
     return compute(Kind::kVector, {std::move(text), result}, inputs, mask);
@@ -94,7 +97,8 @@ class SveSelector {
   }
 
   int binary(const SveMnemonic& mnemonic, int a, int b) {
-    if (!mnemonic.needs_predicate) return vector(mnemonic.name + std::string(" z{0}.d, z{1}.d, z{2}.d"), {a, b});
+    if (!mnemonic.needs_predicate)
+      return vector(mnemonic.name + std::string(" z{0}.d, z{1}.d, z{2}.d"), {a, b});
     return vector(mnemonic.name + std::string(" z{0}.d, p0/m, z{1}.d, z{2}.d"), {a, b},
                   mnemonic.commutes ? Result::kOverEitherInput : Result::kOverFirstInput);
   }
@@ -130,7 +134,8 @@ class SveSelector {
     const std::uint64_t first = indices[0];
     if (first != kSveNoLane && indices == in_every_lane(first))
       return vector(fmt::format("dup z{{0}}.d, z{{1}}.d[{}]", first), {a});
-    if (first % 2 == 0 && indices == Lanes{first, first + 1, first, first + 1, first, first + 1, first, first + 1})
+    if (first % 2 == 0 &&
+        indices == Lanes{first, first + 1, first, first + 1, first, first + 1, first, first + 1})
       return vector(fmt::format("dup z{{0}}.q, z{{1}}.q[{}]", first / 2), {a});
     return vector("tbl z{0}.d, {{z{1}.d}}, z{2}.d", {a, constant(indices)});
   }

@@ -12,7 +12,11 @@ namespace zeroword::kernels::across {
 // p0 is true in every lane.
 struct SvePattern {
   std::string text;
-  enum class Result : std::uint8_t { kAnywhere, kOverFirstInput, kOverEitherInput } result = Result::kAnywhere;
+  enum class Result : std::uint8_t {
+    kAnywhere,
+    kOverFirstInput,
+    kOverEitherInput
+  } result = Result::kAnywhere;
 };
 
 // It has no scalars. Besides constants, loads and stores, it has only steps with Op::kCopy, each of which

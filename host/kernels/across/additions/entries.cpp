@@ -20,7 +20,9 @@ void add_recipes_with(RecipeTable& table, const char* name, Adder adder, bool is
         {.name = name,
          .misfit = fits_any_addition,
          .is_comparison = is_comparison,
-         .build_across = [adder, write = write](Builder& builder, const Layout& layout) { write(builder, layout, adder); }});
+         .build_across = [adder, write = write](Builder& builder, const Layout& layout) {
+           write(builder, layout, adder);
+         }});
   }
 }
 
@@ -33,8 +35,10 @@ void add_addition_recipes(RecipeTable& table) {
   add_recipes_with(table, "carry-propagating", Adder::kCarryPropagating, true);
   table["neg"].push_back({.name = "across", .misfit = fits_any_addition, .build_across = write_neg});
   table["half"].push_back({.name = "across", .misfit = fits_any_addition, .build_across = write_half});
-  table["canonical"].push_back({.name = "across", .misfit = fits_any_addition, .build_across = write_canonical});
-  table["mul-small"].push_back({.name = "across", .misfit = small_product_misfit, .build_across = write_mul_small});
+  table["canonical"].push_back(
+      {.name = "across", .misfit = fits_any_addition, .build_across = write_canonical});
+  table["mul-small"].push_back(
+      {.name = "across", .misfit = small_product_misfit, .build_across = write_mul_small});
 }
 
 }  // namespace zeroword::kernels::across

@@ -55,9 +55,11 @@ void write_sub(Builder& builder, const Layout& layout, Adder adder) {
 // limit − a would be one too large for a = 0, which alone gives no carry when R − 1 is added.
 void write_neg(Builder& builder, const Layout& layout) {
   const Number a = load_number(builder, 1);
-  const Number negated = subtract_numbers(builder, constant_number(builder, layout.element_limit(), a.limbs), a).number;
+  const Number negated =
+      subtract_numbers(builder, constant_number(builder, layout.element_limit(), a.limbs), a).number;
   const Mask is_positive = add_numbers(builder, a, full_number(builder, a.limbs)).carry;
-  store_number(builder, 0, select_number(builder, is_positive, negated, constant_number(builder, 0, a.limbs)));
+  store_number(builder, 0,
+               select_number(builder, is_positive, negated, constant_number(builder, 0, a.limbs)));
 }
 
 // ⌊a/2⌋, plus (p + 1)/2 where a is odd: no sum reaches R.
@@ -69,7 +71,8 @@ void write_half(Builder& builder, const Layout& layout) {
   Number halved = a;
   for (std::size_t i = 0; i < a.vectors.size(); ++i) {
     const Vector next = i + 1 < a.vectors.size() ? a.vectors[i + 1] : Vector{};
-    const Vector bits_from_above = builder.bit_and(builder.align(a.vectors[i], next, builder.elements()), one);
+    const Vector bits_from_above =
+        builder.bit_and(builder.align(a.vectors[i], next, builder.elements()), one);
     halved.vectors[i] =
         builder.bit_or(builder.shift_right(a.vectors[i], 1), builder.shift_left(bits_from_above, radix - 1));
   }
@@ -98,7 +101,8 @@ void write_mul_small(Builder& builder, const Layout& layout) {
     highs.vectors[i] = builder.add(high, product_above(builder, minus_p.vectors[i], q, radix));
   }
   highs = moved_up(builder, highs);
-  for (std::size_t i = 0; i < a.vectors.size(); ++i) sums.vectors[i] = builder.add(sums.vectors[i], highs.vectors[i]);
+  for (std::size_t i = 0; i < a.vectors.size(); ++i)
+    sums.vectors[i] = builder.add(sums.vectors[i], highs.vectors[i]);
   const Number rest = resolve_carries(builder, sums);
   store_number(builder, 0, layout.is_lazy() ? rest : subtract_if_at_least(builder, rest, layout.p()));
 }

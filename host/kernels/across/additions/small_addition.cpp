@@ -2,8 +2,8 @@
 // of 64 bits has the carries of a whole vector.
 //
 // They add the bytes in one place, and send the sum's bytes back to the lanes. Here every lane receives the
-// bytes t of the limbs below it, and needs only the carry out of t + p, which is whether t > ~p. That saves the
-// second move across lanes, and serves two-packed elements at no further cost.
+// bytes t of the limbs below it, and needs only the carry out of t + p, which is whether t > ~p. That saves
+// the second move across lanes, and serves two-packed elements at no further cost.
 #include <algorithm>
 
 #include "host/kernels/across/additions/adders.hpp"
