@@ -24,3 +24,6 @@ add_executable(commit_rate commit_rate.cpp)
 target_link_libraries(commit_rate PRIVATE zeroword_test_database zeroword_settings)
 add_executable(cuda_arithmetic cuda_arithmetic.cpp)
 target_link_libraries(cuda_arithmetic PRIVATE zeroword_cuda_arithmetic zeroword_settings)
+
+add_executable(x25519_ratio x25519_ratio.cpp)
+target_link_libraries(x25519_ratio PRIVATE zeroword_ladder zeroword_settings)

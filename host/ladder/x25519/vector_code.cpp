@@ -157,6 +157,7 @@ Value VectorCode::shift_right(Value a, int bits, int high_bits) {
 }
 
 Value VectorCode::keep_low(Value a, int bits, int high_bits) {
+  require_bits(bound(a).low, 64);
   const Bound mask =
       bound(a).is_pair ? Bound::of_pair(ones(bits), ones(high_bits)) : Bound::of_word(ones(bits));
   const Bound kept = each_half(mask.is_pair, [&](auto half, int lane) {
