@@ -36,9 +36,11 @@ Runner openssl(const Bytes& scalars, const Bytes& points) {
   using Key = std::unique_ptr<EVP_PKEY, decltype(&EVP_PKEY_free)>;
   std::vector<std::shared_ptr<EVP_PKEY_CTX>> contexts;
   for (std::size_t at = 0; at < scalars.size(); at += kBytes) {
-    const Key own(EVP_PKEY_new_raw_private_key(EVP_PKEY_X25519, nullptr, &scalars[at], kBytes), EVP_PKEY_free);
+    const Key own(EVP_PKEY_new_raw_private_key(EVP_PKEY_X25519, nullptr, &scalars[at], kBytes),
+                  EVP_PKEY_free);
     const Key peer(EVP_PKEY_new_raw_public_key(EVP_PKEY_X25519, nullptr, &points[at], kBytes), EVP_PKEY_free);
-    EVP_PKEY_CTX* context = contexts.emplace_back(EVP_PKEY_CTX_new(own.get(), nullptr), EVP_PKEY_CTX_free).get();
+    EVP_PKEY_CTX* context =
+        contexts.emplace_back(EVP_PKEY_CTX_new(own.get(), nullptr), EVP_PKEY_CTX_free).get();
     if (EVP_PKEY_derive_init(context) != 1 || EVP_PKEY_derive_set_peer(context, peer.get()) != 1) {
       throw Error("this OpenSSL has no X25519");
     }
@@ -59,18 +61,22 @@ std::optional<Runner> libsodium(const Bytes& scalars, const Bytes& points) {
       continue;
     }
     // It chooses its vector code here.
-    if (reinterpret_cast<int (*)()>(library->symbol("sodium_init"))() < 0) throw Error("libsodium does not start");
-    const std::string version = reinterpret_cast<const char* (*)()>(library->symbol("sodium_version_string"))();
+    if (reinterpret_cast<int (*)()>(library->symbol("sodium_init"))() < 0)
+      throw Error("libsodium does not start");
+    const std::string version =
+        reinterpret_cast<const char* (*)()>(library->symbol("sodium_version_string"))();
     const auto multiply = reinterpret_cast<int (*)(std::uint8_t*, const std::uint8_t*, const std::uint8_t*)>(
         library->symbol("crypto_scalarmult_curve25519"));
     return Runner{"libsodium " + version, [library, multiply, &scalars, &points](Bytes& out) {
-                    for (std::size_t at = 0; at < out.size(); at += kBytes) multiply(&out[at], &scalars[at], &points[at]);
+                    for (std::size_t at = 0; at < out.size(); at += kBytes)
+                      multiply(&out[at], &scalars[at], &points[at]);
                   }};
   }
   return std::nullopt;
 }
 
-Runner ours(const kernels::Target& target, const Algorithm& algorithm, const Bytes& scalars, const Bytes& points) {
+Runner ours(const kernels::Target& target, const Algorithm& algorithm, const Bytes& scalars,
+            const Bytes& points) {
   const std::shared_ptr<const Ladder> ladder = load({.p = power_of_two(255) - 19,
                                                      .target = std::string(target.name),
                                                      .algorithms = {std::string(algorithm.name)}},
@@ -123,16 +129,15 @@ void compare() {
   }
   const double best = std::min(runners.front().microseconds(), runners[peers - 1].microseconds());
   for (Runner& runner : runners) {
-    fmt::print("{:<36} {:7.2f} µs {:6.2f}×\n", runner.name, runner.microseconds(), best / runner.microseconds());
+    fmt::print("{:<36} {:7.2f} µs {:6.2f}×\n", runner.name, runner.microseconds(),
+               best / runner.microseconds());
   }
 }
 
 }  // namespace
 }  // namespace zeroword::ladder
 
-int main() try {
-  zeroword::ladder::compare();
-} catch (const std::exception& error) {
+int main() try { zeroword::ladder::compare(); } catch (const std::exception& error) {
   fmt::print(stderr, "{}\n", error.what());
   return 1;
 }

@@ -18,8 +18,8 @@ void check_special(SpecialText (*generate)(const std::string&), std::string_view
   const std::string missing = kernels::missing_features(kernels::find_target(target));
   if (!missing.empty()) GTEST_SKIP() << "this processor lacks " << missing;
   const SpecialText text = generate("special");
-  const std::array<kernels::Source, 2> sources{
-      {{"#include <stddef.h>\n#include <stdint.h>\n" + text.c}, {text.assembler, kernels::Language::kAssembler}}};
+  const std::array<kernels::Source, 2> sources{{{"#include <stddef.h>\n#include <stdint.h>\n" + text.c},
+                                                {text.assembler, kernels::Language::kAssembler}}};
   const kernels::Library library(kernels::KernelCache().file(sources));
   const auto special = reinterpret_cast<SpecialFunction>(library.symbol("special"));
 

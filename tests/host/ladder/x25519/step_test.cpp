@@ -18,7 +18,8 @@ using StepWords = std::vector<std::uint64_t>;
 using StepCall = std::function<void(std::uint64_t*, std::uint64_t*, std::uint64_t*)>;
 
 // The first rounds have every limb at its bound or at 0, by numbers; later ones choose for each limb.
-StepWords words_within(const std::vector<Bound>& bounds, const Step& step, int round, std::mt19937_64& random) {
+StepWords words_within(const std::vector<Bound>& bounds, const Step& step, int round,
+                       std::mt19937_64& random) {
   const int lanes = step.form.unit.lanes;
   StepWords words(bounds.size() * lanes);
   for (int i = 0; i < std::ssize(words); ++i) {
@@ -54,7 +55,8 @@ void check_step(const Step& step, const StepCall& call, int rounds) {
 
   for (int round = 0; round < rounds; ++round) {
     const StepWords before = words_within(step.state, step, round, random);
-    StepWords state = before, fixed = words_within(reduced, step, round < 32 ? 0 : round, random), swap(lanes);
+    StepWords state = before, fixed = words_within(reduced, step, round < 32 ? 0 : round, random),
+              swap(lanes);
     for (std::uint64_t& mask : swap) mask = 0 - (round < 32 ? round / 16 : random() % 2);
     call(state.data(), fixed.data(), swap.data());
 
@@ -74,9 +76,9 @@ void check_step(const Step& step, const StepCall& call, int rounds) {
       const Integer base_x = coordinate(fixed, step.is_batch ? 0 : 3);
       const Integer base_z = step.is_batch ? 1 : coordinate(fixed, 2);
       const int scale = step.is_batch ? 1 : 4;
-      const std::array expected{scale * (x * x - z * z).pow(2), scale * 4 * x * z * (x * x + a * x * z + z * z),
-                                4 * base_z * (x * other_x - z * other_z).pow(2),
-                                4 * base_x * (x * other_z - z * other_x).pow(2)};
+      const std::array expected{
+          scale * (x * x - z * z).pow(2), scale * 4 * x * z * (x * x + a * x * z + z * z),
+          4 * base_z * (x * other_x - z * other_z).pow(2), 4 * base_x * (x * other_z - z * other_x).pow(2)};
       for (int i = 0; i < 4; ++i) ASSERT_EQ(coordinate(state, i) % p, expected[i] % p) << round << ", " << i;
     }
   }
@@ -98,8 +100,10 @@ TEST_P(NativeStep, EqualsFlintAtTheBounds) {
       kernels::missing_features(kernels::find_target(step.form.unit.is_avx512 ? "avx512ifma" : "avx2"));
   if (!missing.empty()) GTEST_SKIP() << "this processor lacks " << missing;
   const kernels::Library library = kernels::KernelCache().load(step.assembler, kernels::Language::kAssembler);
-  check_step(step, reinterpret_cast<void (*)(std::uint64_t*, std::uint64_t*, std::uint64_t*)>(library.symbol("step")),
-             1000);
+  check_step(
+      step,
+      reinterpret_cast<void (*)(std::uint64_t*, std::uint64_t*, std::uint64_t*)>(library.symbol("step")),
+      1000);
 }
 
 TEST_P(EmulatedStep, EqualsFlintAtTheBounds) {
@@ -109,8 +113,8 @@ TEST_P(EmulatedStep, EqualsFlintAtTheBounds) {
 }
 
 std::string step_label(const testing::TestParamInfo<std::string>& step) { return step.param; }
-INSTANTIATE_TEST_SUITE_P(X25519, NativeStep, testing::Values("nine", "ten", "five", "ten_batch", "five_batch"),
-                         step_label);
+INSTANTIATE_TEST_SUITE_P(X25519, NativeStep,
+                         testing::Values("nine", "ten", "five", "ten_batch", "five_batch"), step_label);
 INSTANTIATE_TEST_SUITE_P(X25519, EmulatedStep, testing::Values("five", "five_batch"), step_label);
 
 TEST(X25519Bounds, FactorsThatAreTooLooseStopGeneration) {
