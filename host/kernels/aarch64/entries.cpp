@@ -32,7 +32,7 @@ std::vector<std::string_view> aarch64_product_favourites(const Layout& layout, c
 
 std::vector<std::string_view> aarch64_favourites(const Layout& layout, const Operation& operation) {
   if (operation.name == "reduce") {
-    if (layout.is_friendly()) return {"rows", "product-scanning", "shifted"};
+    if (layout.is_friendly()) return {"rows", "product-scanning", "shifted", "halves"};
     return {"generic-rows", "generic-product-scanning"};
   }
   std::vector<std::string_view> names = aarch64_product_favourites(layout, operation);

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <tuple>
 
 #include "host/kernels/armv7/caching.hpp"
 #include "host/kernels/armv7/emitter.hpp"
@@ -83,7 +84,8 @@ void add_armv7_recipes(RecipeTable& table) {
   const auto misfit_of = [&](std::string_view operation, std::string_view name) {
     return find_named<Recipe>(table[operation], name, "algorithm").misfit;
   };
-  const auto add_products = [&](const char* name, const Misfit& misfit, const SumOfProducts& sum) {
+  const auto add_products = [&](const char* name, const Misfit& misfit, const SumOfProducts& sum,
+                                Form form = Form::kMontgomery) {
     for (const auto& entry :
          {std::pair("mul", &field_mul), std::pair("sqr", &field_sqr), std::pair("sop", &field_sop),
           std::pair("fp2-mul", &fp2_mul), std::pair("fp2-sqr", &fp2_sqr)}) {
@@ -91,6 +93,7 @@ void add_armv7_recipes(RecipeTable& table) {
           [sum, build = entry.second](Steps& steps, const Layout& layout, Operands in) {
             return build(steps, layout, in, sum);
           });
+      if (form == Form::kPlain) table[entry.first].back().form = form;
     }
   };
 
@@ -110,6 +113,17 @@ void add_armv7_recipes(RecipeTable& table) {
         [pair](Steps& steps, const Layout& layout, Operands in) {
           return fp2_mul_lazily(steps, layout, in, pair.multiply, pair.reduce);
         });
+  }
+  for (const auto& [name, fits_like, multiply] :
+       {std::tuple("pseudo-mersenne-caching", "pseudo-mersenne", &multiply_caching),
+        std::tuple("pseudo-mersenne-karatsuba-caching", "pseudo-mersenne-karatsuba",
+                   &multiply_karatsuba_caching)}) {
+    add_products(
+        name, misfit_of("mul", fits_like),
+        [product = multiply](Steps& steps, const Layout& /*layout*/, Terms terms) {
+          return product(steps, terms);
+        },
+        Form::kPlain);
   }
   add_products("looped-caching", needs_two_strips, sum_caching_in_loop);
 }

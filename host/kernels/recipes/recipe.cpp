@@ -210,10 +210,10 @@ RecipeTable all_recipes() {
                                          {"half", {{"plain", fits_all, field_half}}},
                                          {"mul-small", {{"plain", fits_all, field_mul_small}}},
                                          {"canonical", {{"plain", fits_all, field_canonical}}}});
+  add_pseudo_mersenne_recipes(table);
   add_armv7_recipes(table);
   add_armv7_neon_recipes(table);
   add_across_recipes(table);
-  add_pseudo_mersenne_recipes(table);
   mark_montgomery_recipes(table);
   return table;
 }
