@@ -56,6 +56,8 @@ std::string Avx512Listing::address_of(const Step& step) {
 
 // A masked store is not forwarded to the next kernel's load, so whole registers are used where they fit.
 void Avx512Listing::transfer(const Step& step, int vector) {
+  if (step.op == Op::kStore && step.words == 4)  // which needs no more than AVX-512F this way
+    return print("vextracti64x4", {address_of(step), fmt::format("zmm{}", vector), "0"});
   const std::string mnemonic = step.words == 1 ? "vmovq" : "vmovdqu64";
   const std::string name = fmt::format("{}mm{}", step.words <= 2 ? 'x' : step.words <= 4 ? 'y' : 'z', vector);
   const std::string memory = (step.words == 1 ? "qword ptr " : "") + address_of(step);
@@ -81,7 +83,7 @@ std::string Avx512Registers::name(int number) const {
 std::string Avx512Registers::operand(const Place& place) const {
   if (place.is_register()) return name(place.number);
   if (kind_ == Kind::kVector) return fmt::format("[rsp+{}]", 64 * place.index);
-  return kind_ == Kind::kMask ? fmt::format("byte ptr [rbp-{}]", 16 * place.index + 16)
+  return kind_ == Kind::kMask ? fmt::format("word ptr [rbp-{}]", 16 * place.index + 16)
                               : fmt::format("qword ptr [rbp-{}]", 16 * place.index + 8);
 }
 
@@ -107,14 +109,14 @@ std::string Avx512Registers::bind(int value, int number) {
 
 void Avx512Registers::move(const Place& to, const Place& from) {
   if (from.kind == Place::Kind::kConstant) return repeat_source(to.number, steps_[from.index]);
-  const char* mnemonic = kind_ == Kind::kVector ? "vmovdqu64" : kind_ == Kind::kMask ? "kmovb" : "mov";
+  const char* mnemonic = kind_ == Kind::kVector ? "vmovdqu64" : kind_ == Kind::kMask ? "kmovw" : "mov";
   listing_.print(mnemonic, {operand(to), operand(from)});
 }
 
 void Avx512Registers::repeat_source(int number, const Step& step) {
   const std::string to = name(number);
   if (kind_ == Kind::kMask) {
-    listing_.print("kmovb", {to, "byte ptr " + listing_.word_constant(step.lanes[0])});
+    listing_.print("kmovw", {to, "word ptr " + listing_.word_constant(step.lanes[0])});
   } else if (kind_ == Kind::kScalar) {
     listing_.print("mov", {to, step.op == Op::kConstant ? fmt::format("{:#x}", step.lanes[0])
                                                         : "qword ptr " + Avx512Listing::address_of(step)});

@@ -79,7 +79,7 @@ Step Builder::access(Op op, int parameter, int word, int words) const {
   const Parameter& numbers = function_.parameters.at(parameter);
   const bool is_inside = word >= 0 && word + words <= numbers.size * numbers.numbers * code_.elements;
   const bool is_whole = op != Op::kLoadRepeated || words == 1 || words == 2 || words == 4;
-  if (!is_inside || !is_whole || words < 1 || words > kLanes || numbers.is_output != (op == Op::kStore)) {
+  if (!is_inside || !is_whole || words < 1 || words > kLanes || (op == Op::kStore && !numbers.is_output)) {
     throw Error(fmt::format("{}: cannot {} {} words from word {} of {}", function_.name,
                             op == Op::kStore ? "store" : "load", words, word, numbers.name));
   }

@@ -51,7 +51,7 @@ class Builder {
   Mask constant_mask(unsigned bits);
   Scalar constant_scalar(std::uint64_t word);
 
-  // Every load sees the inputs as they were on entry. Lanes beyond `words` are 0.
+  // Every load sees the memory as it was on entry. Lanes beyond `words` are 0.
   Vector load(int parameter, int word, int words = kLanes);
   // 1, 2 or 4 words, repeated through the lanes.
   Vector load_repeated(int parameter, int word, int words = 1);

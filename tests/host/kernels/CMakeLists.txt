@@ -6,5 +6,6 @@ zeroword_test(kernels
 foreach(folder machine recipes armv7 armv7_neon aarch64 arm_lanes)
   add_subdirectory(${folder})
 endforeach()
+add_subdirectory(across/form)
 add_subdirectory(across/products)
 add_subdirectory(across/additions)
