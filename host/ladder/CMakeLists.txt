@@ -7,3 +7,4 @@ target_include_directories(zeroword_ladder PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 add_subdirectory(x25519)
 target_link_libraries(zeroword_ladder PUBLIC zeroword_x25519)
+add_subdirectory(x25519_wide)

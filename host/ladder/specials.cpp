@@ -3,6 +3,7 @@
 
 #include "host/ladder/special.hpp"
 #include "host/ladder/x25519/x25519.hpp"
+#include "host/ladder/x25519_wide/wide_step.hpp"
 
 namespace zeroword::ladder {
 
@@ -12,6 +13,11 @@ std::span<const Special> specials() {
        .summary = "Four lanes of five limbs, on AVX-512 IFMA.",
        .targets = "avx512ifma",
        .text = x25519::ifma_ladder,
+       .is_affine = true},
+      {.name = "4x2-way-10",
+       .summary = "Four pairs of lanes of ten limbs, on AVX-512F.",
+       .targets = "avx512 avx512ifma",
+       .text = x25519_wide::wide_ladder,
        .is_affine = true},
       {.name = "4-way-10",
        .summary = "Four lanes of ten limbs, on AVX2.",

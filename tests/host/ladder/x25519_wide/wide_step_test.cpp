@@ -1,0 +1,93 @@
+// The 4×2 step at the extremes of its limbs' bounds, which no ladder reaches by chance, against Montgomery's
+// formulas in FLINT's integers.
+#include "host/ladder/x25519_wide/wide_step.hpp"
+
+#include <gtest/gtest.h>
+
+#include <functional>
+#include <random>
+
+#include "host/kernels/load/cache.hpp"
+#include "host/kernels/program/interpreter.hpp"
+#include "host/kernels/targets/target.hpp"
+#include "host/ladder/x25519_wide/wide_field.hpp"
+#include "tests/host/kernels/vector_machine.hpp"
+#include "tests/support/support.hpp"
+
+namespace zeroword::ladder::x25519_wide {
+namespace {
+
+using SqueezedWords = std::array<std::uint64_t, 20>;
+
+std::uint64_t limb_in(const SqueezedWords& words, int number, int limb) {
+  return words[limb % kVectors * 4 + number] >> (limb / kVectors * 32) & 0xffffffff;
+}
+
+Integer squeezed_number(const SqueezedWords& words, int number) {
+  Integer sum;
+  for (int limb = kLimbs; limb-- > 0;) sum = (sum << limb_width(limb)) + limb_in(words, number, limb);
+  return sum;
+}
+
+// In the first rounds each number is at its bounds or 0. Later ones choose for each limb.
+SqueezedWords squeezed_within(std::uint64_t (*limit)(int), int round, std::mt19937_64& random) {
+  SqueezedWords words{};
+  for (int number = 0; number < 4; ++number) {
+    for (int limb = 0; limb < kLimbs; ++limb) {
+      const bool is_zero = round < 32 ? (round >> number & 1) != 0 : random() % 4 == 0;
+      const std::uint64_t value = round < 32 || round % 2 == 0 ? limit(limb) : random() % (limit(limb) + 1);
+      words[limb % kVectors * 4 + number] |= (is_zero ? 0 : value) << (limb / kVectors * 32);
+    }
+  }
+  return words;
+}
+
+void check_wide_step(const std::function<void(std::span<std::uint64_t* const>)>& run) {
+  const Integer p = power_of_two(255) - 19;
+  std::mt19937_64 random(test::seed());
+  const auto full_limb = [](int limb) { return (std::uint64_t{1} << limb_width(limb)) - 1; };
+  for (int round = 0; round < 200; ++round) {
+    const SqueezedWords before = squeezed_within(carried_limit, round, random);
+    SqueezedWords state = before;
+    SqueezedWords fixed = squeezed_within(full_limb, round < 32 ? 0 : round, random);
+    std::uint64_t swap = round / 16 % 2 == 0 ? 0 : ~0ULL;
+    run(std::array{state.data(), fixed.data(), &swap});
+
+    const int first = swap != 0 ? 2 : 0;
+    const Integer x = squeezed_number(before, first);
+    const Integer z = squeezed_number(before, first + 1);
+    const Integer other_x = squeezed_number(before, 2 - first);
+    const Integer other_z = squeezed_number(before, 3 - first);
+    const std::array expected{(x * x - z * z).pow(2),
+                              4 * x * z * (x * x + squeezed_number(fixed, 1) * x * z + z * z),
+                              squeezed_number(fixed, 2) * (x * other_x - z * other_z).pow(2),
+                              squeezed_number(fixed, 3) * (x * other_z - z * other_x).pow(2)};
+    for (int number = 0; number < 4; ++number) {
+      ASSERT_EQ(squeezed_number(state, number) % p, 4 * expected[number] % p) << round << ", " << number;
+      for (int limb = 0; limb < kLimbs; ++limb) ASSERT_LE(limb_in(state, number, limb), carried_limit(limb));
+    }
+  }
+}
+
+TEST(WideStep, KeepsItsBoundsInTheInterpreter) {
+  const kernels::Function step = wide_step("step");
+  check_wide_step([&](auto arguments) { kernels::interpret(step, 1, arguments); });
+}
+
+TEST(WideStep, EqualsFlintInTheEmulator) {
+  const kernels::VectorMachine machine(wide_ladder("ladder").assembler, 8);
+  check_wide_step([&](auto arguments) { machine.run(arguments); });
+}
+
+TEST(WideStep, EqualsFlintNatively) {
+  const std::string missing = kernels::missing_features(kernels::find_target("avx512"));
+  if (!missing.empty()) GTEST_SKIP() << "this processor lacks " << missing;
+  const kernels::Library library =
+      kernels::KernelCache().load(wide_ladder("ladder").assembler, kernels::Language::kAssembler);
+  const auto step = reinterpret_cast<void (*)(std::uint64_t*, std::uint64_t*, std::uint64_t*)>(
+      library.symbol("ladder_step"));
+  check_wide_step([&](auto arguments) { step(arguments[0], arguments[1], arguments[2]); });
+}
+
+}  // namespace
+}  // namespace zeroword::ladder::x25519_wide
