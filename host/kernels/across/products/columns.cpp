@@ -137,12 +137,12 @@ Columns Arithmetic::subtract_modulo(const Columns& a, const Columns& b) const {
   return add(a, bounded(std::move(negated), multiple.size, multiple.max));
 }
 
-// Below 2^63, which leaves room for another such number, or for the rows of a reduction.
 Columns Arithmetic::with_headroom(const Columns& a) const {
   return largest_lane(a) > low_mask(63) ? carried_once(a) : a;
 }
 
 Columns Arithmetic::carried_once(const Columns& a) const {
+  if (largest_lane(a) <= low_mask(radix())) return a;
   Vectors limbs, carries;
   for (const Vector vector : a.vectors) {
     limbs.push_back(builder_.low_bits(vector, radix()));

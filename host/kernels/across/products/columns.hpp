@@ -64,6 +64,8 @@ class Arithmetic {
 
   // The same number after every column has passed its carry to the next, all at once.
   Columns carried_once(const Columns& a) const;
+  // The same number with every column below 2^63: room for another such number, or the rows of a reduction.
+  Columns with_headroom(const Columns& a) const;
   // The same number with every limb below the radix.
   Columns normalised(const Columns& a) const;
   // The same number, with as little carrying as lets the multiplier read its columns.
@@ -74,7 +76,6 @@ class Arithmetic {
  private:
   Columns constant_columns(std::span<const std::uint64_t> columns) const;
   std::uint64_t largest_lane(const Columns& a) const;
-  Columns with_headroom(const Columns& a) const;
   int limbs_for(const Integer& value) const { return (value.bits() + radix() - 1) / radix(); }
 
   Builder& builder_;

@@ -12,8 +12,6 @@ namespace {
 // In radix 2^56 a lane holds 256 halves of products, and a column of `sop` has six for each limb.
 constexpr int kMostProductBits = 2048;
 constexpr int kWidestProductRadix = 56;
-// Barrett's quotient of 33 bits, and the two bits below it, must fit a limb.
-constexpr int kNarrowestSmallRadix = 36;
 
 // The numbers to reduce, one for each output.
 using Unreduced = std::vector<Columns> (*)(const Arithmetic&);
@@ -24,8 +22,7 @@ Columns as_factor(const Arithmetic& arithmetic, const Columns& a) {
 }
 
 Columns by_nonresidue(const Arithmetic& arithmetic, const Columns& a) {
-  return as_factor(arithmetic,
-                   small_multiple(arithmetic, a, arithmetic.constant(arithmetic.layout().nonresidue())));
+  return as_factor(arithmetic, product(arithmetic, a, arithmetic.constant(arithmetic.layout().nonresidue())));
 }
 
 std::vector<Columns> before_reduce(const Arithmetic& arithmetic) { return {arithmetic.input(1)}; }
@@ -73,49 +70,35 @@ std::vector<Columns> before_fp2_sqr(const Arithmetic& arithmetic) {
   return {real, arithmetic.add(half, half)};
 }
 
-Misfit misfit_of_product(int narrowest_radix) {
-  return [narrowest_radix](const Layout& layout) -> std::optional<std::string> {
-    if (layout.p().bits() > kMostProductBits) {
-      return fmt::format("products across lanes take a prime of at most {} bits, and this one has {}",
-                         kMostProductBits, layout.p().bits());
-    }
-    if (layout.radix() < narrowest_radix || layout.radix() > kWidestProductRadix)
-      return fmt::format("it needs limbs of {} to {} bits", narrowest_radix, kWidestProductRadix);
-    return std::nullopt;
-  };
+std::optional<std::string> misfit_of_product(const Layout& layout) {
+  if (layout.radix() > kWidestProductRadix)
+    return fmt::format("it needs limbs of at most {} bits", kWidestProductRadix);
+  if (layout.p().bits() <= kMostProductBits) return std::nullopt;
+  return fmt::format("products across lanes take a prime of at most {} bits, and this one has {}",
+                     kMostProductBits, layout.p().bits());
 }
 
-Recipe product_recipe(const char* name, Unreduced unreduced, Reduction reduce, int narrowest_radix) {
+Recipe product_recipe(const char* name, Unreduced unreduced, Reduction reduce) {
   const auto build = [unreduced, reduce](Builder& builder, const Layout& layout) {
     const Arithmetic arithmetic(builder, layout);
     int number = 0;
     for (const Columns& t : unreduced(arithmetic))
       arithmetic.output(arithmetic.element(reduce(arithmetic, t)), number++);
   };
-  return {.name = name, .misfit = misfit_of_product(narrowest_radix), .build_across = build};
-}
-
-void build_mul_small(Builder& builder, const Layout& layout) {
-  const Arithmetic arithmetic(builder, layout);
-  const Columns a = arithmetic.input(1);
-  arithmetic.output(arithmetic.element(small_multiple(arithmetic, a, arithmetic.input(2))));
+  return {.name = name, .misfit = misfit_of_product, .build_across = build};
 }
 
 void add_recipes_to(RecipeTable& table) {
-  const auto add = [&](std::string_view operation, Unreduced unreduced, int narrowest_radix = 2) {
-    table[operation].push_back(product_recipe("residues", unreduced, reduce_with_residues, narrowest_radix));
-    table[operation].push_back(
-        product_recipe("limb-by-limb", unreduced, reduce_limb_by_limb, narrowest_radix));
+  const auto add = [&](std::string_view operation, Unreduced unreduced) {
+    table[operation].push_back(product_recipe("residues", unreduced, reduce_with_residues));
+    table[operation].push_back(product_recipe("limb-by-limb", unreduced, reduce_limb_by_limb));
   };
   add("reduce", before_reduce);
   add("mul", before_mul);
   add("sqr", before_sqr);
   add("sop", before_sop);
-  add("fp2-mul", before_fp2_mul, kNarrowestSmallRadix);
-  add("fp2-sqr", before_fp2_sqr, kNarrowestSmallRadix);
-  table["mul-small"].push_back({.name = "one-row",
-                                .misfit = misfit_of_product(kNarrowestSmallRadix),
-                                .build_across = build_mul_small});
+  add("fp2-mul", before_fp2_mul);
+  add("fp2-sqr", before_fp2_sqr);
 }
 
 }  // namespace

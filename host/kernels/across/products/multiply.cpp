@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <array>
 
-#include "host/kernels/across/additions/carries.hpp"
 #include "host/kernels/across/products/products.hpp"
 #include "host/kernels/across/products/rows.hpp"
 
@@ -29,21 +28,6 @@ Vectors diagonal_of(const Arithmetic& arithmetic, const Columns& a) {
     }
   }
   return diagonal;
-}
-
-// floor(x/p), or one less, in every lane of its element. In: limbs below the radix, and x < 2^33·p.
-// Cutting x loses under 2^cut/p ≤ 1/2 of the quotient, and rounding the reciprocal under 2^(35 − scale).
-Vector barrett_quotient(const Arithmetic& arithmetic, const Columns& x) {
-  Builder& builder = arithmetic.builder();
-  const Integer& p = arithmetic.layout().p();
-  const int radix = arithmetic.radix(), cut = p.bits() - 2;
-  const Vector top =
-      builder.add(builder.shift_right(arithmetic.repeated(x, cut / radix), cut % radix),
-                  builder.shift_left(arithmetic.repeated(x, cut / radix + 1), radix - cut % radix));
-  const bool is_sve = builder.unit() == Unit::kSve;
-  const int scale = is_sve ? 64 : kIfmaBits;
-  const Vector reciprocal = builder.constant((power_of_two(cut + scale) / p).low_word());
-  return is_sve ? builder.multiply_high(top, reciprocal) : builder.multiply_add_high_52({}, top, reciprocal);
 }
 
 }  // namespace
@@ -81,20 +65,6 @@ Columns square(const Arithmetic& arithmetic, const Columns& a) {
   const Vectors once = above.columns(0, size);
   return arithmetic.bounded(arithmetic.add(arithmetic.add(once, diagonal_of(arithmetic, a)), once), size,
                             a.max * a.max);
-}
-
-Columns small_multiple(const Arithmetic& arithmetic, const Columns& a, const Columns& k) {
-  const Layout& layout = arithmetic.layout();
-  Columns x = product(arithmetic, a, k);
-  if (x.max < layout.element_limit() * 8) return x;
-  // x − q·p is below 2p, so it is the low limbs of x + q·(r^size − p).
-  const int size = (layout.p().bits() + layout.radix()) / layout.radix();
-  x = arithmetic.normalised(x);
-  Rows sum(arithmetic, x.vectors);
-  sum.add_row(barrett_quotient(arithmetic, x),
-              arithmetic.constant(power_of_two(size * layout.radix()) - layout.p()));
-  const Number rest = resolve_carries(arithmetic.builder(), {sum.columns(0, size), size});
-  return arithmetic.bounded(rest.vectors, size, layout.p() * 2 - 1);
 }
 
 }  // namespace zeroword::kernels::across::products

@@ -17,8 +17,6 @@ Columns sum_of_products(const Arithmetic& arithmetic, std::span<const Factors> t
 Columns product(const Arithmetic& arithmetic, const Columns& a, const Columns& b);
 // The same with each product of two different limbs formed once.
 Columns square(const Arithmetic& arithmetic, const Columns& a);
-// In: an element, and k < 2^32 in one column.  Out: a·k mod p, below 8 times the element limit.
-Columns small_multiple(const Arithmetic& arithmetic, const Columns& a, const Columns& k);
 
 // In: any t.  Out: t/R mod p, with no carry moved.
 using Reduction = Columns (*)(const Arithmetic&, const Columns& t);

@@ -14,11 +14,22 @@ DoubleWord largest_lane_product(const Builder& builder, Vector a, Vector b) {
   return largest;
 }
 
+void raise_bound(std::uint64_t& bound, std::uint64_t amount) {
+  if (bound > ~amount) throw Error("a column of products may overflow its lane");
+  bound += amount;
+}
+
 }  // namespace
 
-Rows::Rows(const Arithmetic& arithmetic, const Vectors& start)
-    : arithmetic_(arithmetic), builder_(arithmetic.builder()) {
-  for (const Vector vector : start) sums_.push_back({.low = vector, .low_max = builder_.max(vector)});
+void Rows::add_columns(const Vectors& columns) {
+  sums_.resize(std::max(sums_.size(), columns.size()));
+  const bool is_sve = builder_.unit() == Unit::kSve;
+  for (std::size_t index = 0; index < columns.size(); ++index) {
+    Halves& sum = sums_[index];
+    for (int lane = 0; is_sve && lane < kLanes; ++lane)
+      raise_bound(sum.low_max[lane], builder_.max(columns[index])[lane]);
+    sum.low = builder_.add(sum.low, columns[index], is_sve ? Overflow::kWraps : Overflow::kNever);
+  }
 }
 
 void Rows::add(int index, Vector limb, Vector operand, int first) {
@@ -43,9 +54,7 @@ void Rows::add_with_sve(Halves& sum, Vector limb, Vector operand) const {
   const std::uint64_t limb_max = low_mask(arithmetic_.radix());
   for (int lane = 0; lane < kLanes; ++lane) {
     const DoubleWord product = DoubleWord{builder_.max(limb)[lane]} * builder_.max(operand)[lane];
-    const auto half = static_cast<std::uint64_t>(std::min<DoubleWord>(product, limb_max));
-    if (sum.low_max[lane] > ~half) throw Error("a column of products may overflow its lane");
-    sum.low_max[lane] += half;
+    raise_bound(sum.low_max[lane], static_cast<std::uint64_t>(std::min<DoubleWord>(product, limb_max)));
   }
   sum.low = builder_.multiply_add_low(sum.low, limb, operand, Overflow::kWraps);
   if (largest_lane_product(builder_, limb, operand) <= limb_max) return;
@@ -74,6 +83,16 @@ Vector Rows::high(int index) const {
   if (index >= std::ssize(sums_)) return {};
   const int radix = arithmetic_.radix();
   return builder_.shift_left(sums_[index].high, factor_bits(builder_.unit(), radix) - radix);
+}
+
+Vector Rows::repeated_low(int column) const {
+  const int width = arithmetic_.width();
+  return column < 0 ? Vector{} : arithmetic_.repeated(Vectors{low(column / width)}, column % width);
+}
+
+Vector Rows::repeated_high(int column) const {
+  const int width = arithmetic_.width();
+  return column < 0 ? Vector{} : arithmetic_.repeated(Vectors{high(column / width)}, column % width);
 }
 
 Vectors Rows::columns(int first, int count) const {

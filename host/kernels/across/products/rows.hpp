@@ -20,8 +20,9 @@ inline int factor_bits(Unit unit, int radix) { return unit == Unit::kSve ? radix
 
 class Rows {
  public:
-  explicit Rows(const Arithmetic& arithmetic, const Vectors& start = {});
+  explicit Rows(const Arithmetic& arithmetic) : arithmetic_(arithmetic), builder_(arithmetic.builder()) {}
 
+  void add_columns(const Vectors& columns);
   // Vector `index` of the sum grows by limb·operand, lane by lane, from column `first` of that vector on.
   void add(int index, Vector limb, Vector operand, int first = 0);
   // The sum grows by limb·operand·r^column, where `limb` is repeated through the lanes.
@@ -30,6 +31,9 @@ class Rows {
   // A lane of vector `index` is worth low + r·high.
   Vector low(int index) const;
   Vector high(int index) const;
+  // The same of one column, in all the lanes of its element. Below column 0 they are 0.
+  Vector repeated_low(int column) const;
+  Vector repeated_high(int column) const;
   // `count` columns of the sum from `first` on, without the carries that the columns below would pass up.
   Vectors columns(int first, int count) const;
 

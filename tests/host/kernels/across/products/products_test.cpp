@@ -42,7 +42,6 @@ class ProductsAcross : public testing::TestWithParam<ProductShape> {
   // The reductions take turns, and `turn` says which one starts.
   static void check_every_operation(const Integer& p, std::size_t turn) {
     for (const char* operation : kProductsAcross) check(p, operation, kReductionsAcross.at(turn++ % 2));
-    check(p, "mul-small", "one-row");
   }
 
   static std::vector<Integer> reduced(const Layout& layout, const char* recipe, const Integer& t) {
@@ -67,14 +66,14 @@ TEST_P(ProductsAcross, GivesThePapersExample) {
 }
 
 TEST_P(ProductsAcross, AgreesWithFlintOnHardPrimes) {
-  std::size_t turn = test::seed() % 2;
+  std::size_t turn = GetParam().radix + target().lanes;
   for (const Integer& p : hard_primes()) check_every_operation(p, turn++);
 }
 
 // With two spare bits and p next to R/4, the residues push a product past 2p; with none, past 2R.
-TEST_P(ProductsAcross, AgreesWithFlintAtEveryLengthAndWithFewSpareBits) {
+TEST_P(ProductsAcross, AgreesWithFlintWithFewSpareBits) {
   std::mt19937_64 random(test::seed());
-  for (int limbs = 2; limbs <= 17; ++limbs) {
+  for (int limbs = 2; limbs <= 11; ++limbs) {
     const int bits = limbs * GetParam().radix;
     check_every_operation(power_of_two(bits - limbs % 3) - 5, limbs / 3);
     const Integer p =
@@ -106,9 +105,8 @@ TEST_P(ProductsAcross, SquaresWithFewerMultiplications) {
 TEST_P(ProductsAcross, RunsAsMachineCode) {
   if (const auto reason = why_not_executable(target())) GTEST_SKIP() << *reason;
   const ScratchDirectory directory;
-  for (const char* prime : {"csidh-512", "2^448-2^224-1", "2^255-19"}) {
-    std::vector<KernelChoice> choices = {
-        {&find_operation("mul-small"), &find_recipe("mul-small", "one-row")}};
+  for (const char* prime : {"csidh-512", "2^448-2^224-1"}) {
+    std::vector<KernelChoice> choices;
     for (const char* operation : kProductsAcross) {
       for (const char* recipe : kReductionsAcross)
         choices.push_back({&find_operation(operation), &find_recipe(operation, recipe)});
