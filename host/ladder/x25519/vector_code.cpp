@@ -200,8 +200,9 @@ Value VectorCode::select(Value mask, Value a, Value b) {
 std::vector<Value> VectorCode::permute(Value mask, const std::vector<Value>& values, LaneOrder clear,
                                        LaneOrder set) {
   const auto indices = [&](LaneOrder order) {
-    return constant(each_half(
-        true, [&](auto half, int lane) { return DoubleWord(2 * order[lane] + (half == &Bound::high)); }));
+    return constant(each_half(true, [&](auto half, int lane) {
+      return DoubleWord{2} * order[lane] + (half == &Bound::high ? 1 : 0);
+    }));
   };
   const Value first = indices(clear);
   const Value chosen = select(mask, first, indices(set));
