@@ -10,6 +10,12 @@
 namespace zeroword::kernels::across {
 namespace {
 
+// By llvm-mca. With one element on AVX-512 its models disagree, and the paper measured Kogge-Stone ahead.
+Adder fastest_adder(const Builder& builder) {
+  const bool masks_pay = builder.unit() == Unit::kAvx512 && builder.elements() == 1;
+  return masks_pay ? Adder::kKoggeStone : Adder::kSmallAddition;
+}
+
 Sum run_adder(Builder& builder, const LimbSums& in, Adder adder) {
   if (adder == Adder::kSmallAddition) return carries_by_small_addition(builder, in);
   if (adder == Adder::kKoggeStone) return carries_by_kogge_stone(builder, in);
@@ -17,11 +23,12 @@ Sum run_adder(Builder& builder, const LimbSums& in, Adder adder) {
 }
 
 Sum with_carries(Builder& builder, const LimbSums& in, AdderChoice adder) {
-  const Adder fastest = builder.unit() == Unit::kSve ? Adder::kSmallAddition : Adder::kKoggeStone;
-  Sum sum = run_adder(builder, in, adder.value_or(fastest));
+  Sum sum = run_adder(builder, in, adder.value_or(fastest_adder(builder)));
   const Number full = full_number(builder, in.sums.limbs);
-  for (std::size_t i = 0; i < full.vectors.size(); ++i)
-    sum.number.vectors[i] = builder.bit_and(sum.number.vectors[i], full.vectors[i]);
+  for (std::size_t i = 0; i < full.vectors.size(); ++i) {
+    if (builder.max(full.vectors[i]) != in_every_lane(~0ULL))
+      sum.number.vectors[i] = builder.bit_and(sum.number.vectors[i], full.vectors[i]);
+  }
   return sum;
 }
 

@@ -29,6 +29,7 @@ void add_recipes_with(RecipeTable& table, const char* name, Adder adder, bool is
 }  // namespace
 
 void add_addition_recipes(RecipeTable& table) {
+  // By llvm-mca the first is the fastest on Ice Lake and A64FX, and the second on Zen 4.
   add_recipes_with(table, "small-addition", Adder::kSmallAddition, false);
   add_recipes_with(table, "kogge-stone", Adder::kKoggeStone, false);
   add_recipes_with(table, "carry-select", Adder::kCarrySelect, true);

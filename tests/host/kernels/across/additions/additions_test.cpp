@@ -2,7 +2,9 @@
 // inputs are built to: from each limb to the top, and from the bottom to each limb.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <array>
+#include <iterator>
 #include <random>
 #include <utility>
 
@@ -97,8 +99,7 @@ struct AdditionCase {
   Function function;
 };
 
-std::vector<AdditionCase> addition_cases(const char* name) {
-  const Target& target = find_target(name);
+std::vector<AdditionCase> addition_cases(const Target& target) {
   std::vector<AdditionCase> cases;
   const auto add = [&](const Layout& layout, const char* operation, const char* recipe) {
     const Operation& found = find_operation(operation);
@@ -127,12 +128,16 @@ void expect_case(const AdditionCase& entry, const Runner& run) {
 TEST(AcrossAdditions, EqualFlintInTheInterpreter) {
   for (const char* target : {"avx512ifma-x1", "avx512ifma-x2", "sve-x1"}) {
     SCOPED_TRACE(target);
-    for (const AdditionCase& entry : addition_cases(target)) expect_case(entry, interpreted(entry.function));
+    for (const AdditionCase& entry : addition_cases(find_target(target)))
+      expect_case(entry, interpreted(entry.function));
   }
 }
 
 TEST_F(InSveGuest, AdditionsEqualFlint) {
-  const std::vector<AdditionCase> cases = addition_cases("sve-x1");
+  std::vector<AdditionCase> cases = addition_cases(find_target("sve-x1"));
+  Target two_packed = find_target("sve-x1");
+  two_packed.lanes = 2;
+  std::ranges::move(addition_cases(two_packed), std::back_inserter(cases));
   std::vector<Function> functions;
   functions.reserve(cases.size());
   for (const AdditionCase& entry : cases) functions.push_back(entry.function);
