@@ -11,6 +11,7 @@
 #include "host/kernels/across/additions/carries.hpp"
 #include "host/kernels/arguments.hpp"
 #include "tests/host/kernels/across/additions/runners.hpp"
+#include "tests/host/kernels/vector_machine.hpp"
 
 namespace zeroword::kernels::across {
 namespace {
@@ -130,6 +131,16 @@ TEST(AcrossAdditions, EqualFlintInTheInterpreter) {
     SCOPED_TRACE(target);
     for (const AdditionCase& entry : addition_cases(find_target(target)))
       expect_case(entry, interpreted(entry.function));
+  }
+}
+
+TEST(AcrossAdditions, EqualFlintAsEmulatedAvx512) {
+  for (const char* target : {"avx512ifma-x1", "avx512ifma-x2"}) {
+    SCOPED_TRACE(target);
+    for (const AdditionCase& entry : addition_cases(find_target(target))) {
+      const VectorMachine machine(across::emit_avx512(entry.function), kLanes);
+      expect_case(entry, [&](auto arguments) { machine.run(arguments); });
+    }
   }
 }
 
