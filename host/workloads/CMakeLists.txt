@@ -1,3 +1,6 @@
 zeroword_library(workloads
   SOURCES counts.cpp table.cpp
   DEPENDS zeroword_field)
+
+target_sources(zeroword_workloads PRIVATE ladder/ladder.cpp)
+target_link_libraries(zeroword_workloads PUBLIC zeroword_ladder)

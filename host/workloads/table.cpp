@@ -1,11 +1,12 @@
 // Every workload has a line here.
 #include "host/kernels/named.hpp"
+#include "host/workloads/ladder/ladder.hpp"
 #include "host/workloads/workload.hpp"
 
 namespace zeroword::workloads {
 
 std::span<const Workload> workloads() {
-  static const std::vector<Workload> table{};
+  static const std::vector<Workload> table{ladder_workload()};
   return table;
 }
 
