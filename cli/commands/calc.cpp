@@ -7,6 +7,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/input.hpp"
 #include "host/base/errors.hpp"
+#include "host/calc/byte_strings.hpp"
 #include "host/calc/digits.hpp"
 #include "host/calc/line_splitter.hpp"
 #include "host/calc/row_parser.hpp"
@@ -53,9 +54,10 @@ void send_lines(CalcStream& stream, Input& input, calc::RowParser& parser, const
 
 class ResultPrinter {
  public:
-  ResultPrinter(Format format, int numbers)
+  ResultPrinter(Format format, const calc::Calculation& calculation)
       : format_(format),
-        row_(numbers == 1 ? Row{{"result", {}}} : Row{{"re", {}}, {"im", {}}}),
+        append_(calculation.kind == calc::Kind::kExchange ? calc::append_byte_string : calc::append_hex),
+        row_(calculation.result_numbers() == 1 ? Row{{"result", {}}} : Row{{"re", {}}, {"im", {}}}),
         table_(format, row_) {}
 
   void add(const v1::ResultBatch& results, std::size_t number_bytes) {
@@ -85,7 +87,7 @@ class ResultPrinter {
   void add_line(std::string_view values, std::size_t number_bytes, bool exists) {
     for (std::size_t i = 0; exists && i < row_.size(); ++i) {
       if (i > 0) text_ += ' ';
-      calc::append_hex(text_, values.substr(i * number_bytes, number_bytes));
+      append_(text_, values.substr(i * number_bytes, number_bytes));
     }
     text_ += exists ? "\n" : "none\n";
   }
@@ -95,13 +97,14 @@ class ResultPrinter {
     const bool has_null = format_ == Format::kJson || format_ == Format::kJsonLines;
     for (std::size_t i = 0; i < row_.size(); ++i) {
       std::string hex;
-      calc::append_hex(hex, values.substr(i * number_bytes, number_bytes));
+      append_(hex, values.substr(i * number_bytes, number_bytes));
       row_[i].value = exists ? Cell(std::move(hex)) : has_null ? Cell() : Cell("none");
     }
     table_.add(row_);
   }
 
   Format format_;
+  void (*append_)(std::string& text, std::string_view bytes);
   Row row_;
   Table table_;
   std::string text_;
@@ -111,7 +114,7 @@ v1::CalculateRequest setup_request(const Arguments& arguments) {
   v1::CalculateRequest request;
   v1::CalculationSetup& setup = *request.mutable_setup();
   setup.set_op(rpc::utf8(arguments.operands[0]));
-  setup.set_prime(rpc::utf8(arguments.operands[1]));
+  if (arguments.operands.size() > 1) setup.set_prime(rpc::utf8(arguments.operands[1]));
   setup.set_target(rpc::utf8(arguments.text("target")));
   setup.set_radix(static_cast<std::int32_t>(arguments.number("radix", {1, 64}).value_or(0)));
   if (arguments.text("threads", "auto") != "auto") setup.set_threads(*arguments.number("threads", {1, 1024}));
@@ -121,8 +124,10 @@ v1::CalculateRequest setup_request(const Arguments& arguments) {
 
 int calculate_lines(const Arguments& arguments) {
   const calc::Calculation& calculation = calc::find_calculation(arguments.operands[0]);
+  if (arguments.operands.size() == 1 && calculation.kind != calc::Kind::kExchange)
+    throw InputError(fmt::format("PRIME is missing, as in: zeroword calc {} p751", calculation.name));
   const v1::CalculateRequest setup = setup_request(arguments);
-  ResultPrinter printer(format_of(arguments), calculation.result_numbers());
+  ResultPrinter printer(format_of(arguments), calculation);
   Input input(arguments.text("in", "-"));
   std::exception_ptr input_failure;
 
@@ -166,7 +171,7 @@ int calculate_lines(const Arguments& arguments) {
 Command calc_command() {
   return {.name = "calc",
           .summary = "Compute in Fp or Fp2 with the generated kernels, one operation a line",
-          .operands = {"OP PRIME", 2, 2},
+          .operands = {"OP [PRIME]", 1, 2},
           .options = {{"in", "FILE", "read the lines there, and not from standard input"},
                       {"target", "TARGET", "auto, or one of those below"},
                       {"threads", "N", "CPU threads (auto: every core)"},
@@ -180,6 +185,7 @@ Command calc_command() {
   sop                              a0 b0 a1 b1 ..., for a0*b0 + a1*b1 + ...
 With fp2- before OP, each element is two numbers: re im.
 The inverse of 0 is 0. sqrt prints the even root, or "none".
+x25519 and x448 take no PRIME. Their lines are `scalar u`, in RFC 7748's hexadecimal.
 
 Targets: portable x64 avx2 avx512 avx512ifma cuda armv7 armv7-neon aarch64 neon sve.
 An Arm target that the processor lacks runs under qemu-user; auto never takes one.
@@ -187,7 +193,8 @@ ZEROWORD_SVE_BITS sets the length of the emulated SVE vectors (256).
 
 Examples:
   echo 3 5 | zeroword calc mul p751
-  zeroword calc fp2-mul bls12-381 --target x64 --in operands.csv)",
+  zeroword calc fp2-mul bls12-381 --target x64 --in operands.csv
+  zeroword calc x25519 --in keys.txt)",
           .run = calculate_lines};
 }
 

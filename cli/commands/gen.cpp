@@ -10,6 +10,9 @@
 #include "host/field/field.hpp"
 #include "host/field/tuning.hpp"
 #include "host/kernels/targets/target.hpp"
+#include "host/ladder/ladder.hpp"
+#include "host/ladder/sources.hpp"
+#include "host/number/text.hpp"
 #include "host/primality/verify.hpp"
 
 namespace zeroword::cli {
@@ -36,19 +39,21 @@ bool leaves_a_choice(const std::vector<field::Candidates>& open) {
 }
 
 void describe_library(Format format, const std::string& directory, const field::Plan& plan,
-                      const std::vector<std::string>& files, bool is_measured, bool is_checked) {
+                      std::span<const field::Part> parts, const std::vector<std::string>& files,
+                      bool is_measured, bool is_checked) {
   write_record(format, {{"directory", directory},
                         {"files", Cell::list(files)},
                         {"bits", plan.layout.p().bits()},
                         {"target", std::string(plan.target->name)},
                         {"lanes", plan.target->lanes},
                         {"radix", plan.layout.radix()},
-                        {"algorithm", field::pinned_algorithms(plan)},
+                        {"algorithm", field::pinned_algorithms(plan, parts)},
                         {"measured", is_measured},
                         {"checked", is_checked}});
 }
 
 int generate_device_library(const Arguments& arguments, const field::Request& request) {
+  if (arguments.has("ladder")) throw InputError("target cuda has no ladder");
   const field::Plan plan = cuda::device_plan(request);
   const std::vector<field::SourceFile> files = cuda::device_library_files(plan);
   std::vector<std::string> names(files.size());
@@ -67,18 +72,24 @@ int generate_device_library(const Arguments& arguments, const field::Request& re
   }
   const GracefulStop stop;
   field::write_library(directory, plan.name, files);
-  describe_library(format_of(arguments), directory, plan, names, false, !missing);
+  describe_library(format_of(arguments), directory, plan, {}, names, false, !missing);
   return 0;
 }
 
 int generate_library(const Arguments& arguments) {
   const Format format = format_of(arguments);
-  const field::Request request = library_request(arguments);
+  field::Request request = library_request(arguments);
+  const std::vector<std::string> ladder_words = ladder::take_ladder_words(request.algorithms);
+  if (!ladder_words.empty() && !arguments.has("ladder"))
+    throw InputError("'" + excerpt_of(ladder_words.front()) +
+                     "' is an algorithm of the ladder: add --ladder");
   if (request.target == "cuda") return generate_device_library(arguments, request);
   const std::vector<field::Candidates> open = field::candidates(request);
   const std::string directory = arguments.text("out", request.name);
   const bool force = arguments.has("force");
   field::Plan plan = open.front().likeliest;
+  std::optional<ladder::Choice> choice;
+  if (arguments.has("ladder")) choice = ladder::choose(request.p, *plan.target, ladder_words);
   if (!force) field::require_room(directory, plan);
 
   const GracefulStop stop;
@@ -86,18 +97,24 @@ int generate_library(const Arguments& arguments) {
   if (missing.empty()) {
     const kernels::KernelCache cache;
     plan = field::measured_plan(request, cache, stop.token());
-    const field::Field checked(plan, cache, field::Purpose::kCheck);
+    if (choice) {
+      const ladder::Ladder checked(plan, *choice, cache, field::Purpose::kCheck);
+    } else {
+      const field::Field checked(plan, cache, field::Purpose::kCheck);
+    }
   } else {
     warn("this processor lacks " + missing + ", so " +
          (leaves_a_choice(open) ? "the choices are the likeliest, not measured ones, and " : "") +
          "the library was not run: use `make check` on one that has it");
   }
-  const std::vector<field::SourceFile> files = field::library_files(plan);
+  std::vector<field::Part> parts;
+  if (choice) parts.push_back(ladder::library_part(plan, *choice));
+  const std::vector<field::SourceFile> files = field::library_files(plan, parts);
   if (stop.token().stop_requested()) throw Interrupted();
   field::write_library(directory, plan.name, files);
 
-  describe_library(format, directory, plan, field::file_names(plan), missing.empty() && leaves_a_choice(open),
-                   missing.empty());
+  describe_library(format, directory, plan, parts, field::file_names(plan),
+                   missing.empty() && leaves_a_choice(open), missing.empty());
   return 0;
 }
 
@@ -113,14 +130,17 @@ Command gen_command() {
                       {"out", "DIR", "where the files go (NAME)"},
                       {"radix", "N", "the bits of a limb (auto: the fastest)"},
                       {"algorithm", "LIST", "OP=ALGORITHM for one operation, ALGORITHM for all (auto)"},
+                      {"ladder", "", "add the Montgomery ladder, and X25519 or X448 for their primes"},
                       {"force", "", "replace files that are not this library's"}},
           .notes = R"(`zeroword doctor` lists the targets, and `zeroword show` a prime's algorithms.
 In DIR, `make` builds libNAME.a, `make check` tests it, and `make bench` times it.
+With --ladder, OP may be ladder (one point) or ladder-lanes (a point in each lane).
 
 Examples:
   zeroword gen p751 --out p751 && make -C p751 check
   zeroword gen '5*2^248-1' --target avx512ifma --name fq
   zeroword gen p503 --target armv7 && make -C fp check CC=arm-linux-gnueabihf-gcc RUN=qemu-arm
+  zeroword gen '2^255-19' --target avx2 --ladder
   zeroword gen p434 --algorithm mul=friendly,fp2-mul=lazy-karatsuba-rows)",
           .run = generate_library};
 }

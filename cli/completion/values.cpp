@@ -27,6 +27,7 @@ std::vector<Completion> names_in(std::span<const Entry> table, Text Entry::* sum
 std::vector<Completion> calculation_names() {
   std::vector<Completion> all = alternatives("add|sub|neg|half|mul|sqr|inv|sqrt|is-square|pow|sop");
   for (std::size_t i = 0, count = all.size(); i < count; ++i) all.push_back({"fp2-" + all[i].word});
+  all.insert(all.end(), {{"x25519"}, {"x448"}});
   return all;
 }
 

@@ -30,7 +30,8 @@ bool is_right(const field::Reference& field, Kind kind, std::span<const Number> 
     case Kind::kSqrt:
       if (field.legendre(a) < 0) return result == Number{};
       return field.mul(result, result) == a && field.even(field.add(result, {})) == result;
-    case Kind::kSop: break;
+    case Kind::kSop:
+    case Kind::kExchange: break;
   }
   // clang-format on
   Number sum;

@@ -30,6 +30,8 @@ const Calculation& find_calculation(std::string_view name) {
       {"fp2-is-square", Kind::kIsSquare, 2, 1},
       {"fp2-pow", Kind::kPow, 2, 2},
       {"fp2-sop", Kind::kSop, 2, 2},
+      {"x25519", Kind::kExchange, 1, 2},
+      {"x448", Kind::kExchange, 1, 2},
   });
   return kernels::find_named<Calculation>(kCalculations, name, "operation");
 }

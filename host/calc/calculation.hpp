@@ -10,7 +10,7 @@
 
 namespace zeroword::calc {
 
-enum class Kind { kAdd, kSub, kNeg, kHalf, kMul, kSqr, kInv, kSqrt, kIsSquare, kPow, kSop };
+enum class Kind { kAdd, kSub, kNeg, kHalf, kMul, kSqr, kInv, kSqrt, kIsSquare, kPow, kSop, kExchange };
 
 struct Calculation {
   std::string_view name;

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "host/base/errors.hpp"
+#include "host/calc/byte_strings.hpp"
 #include "host/calc/digits.hpp"
 #include "host/number/notation.hpp"
 #include "host/number/text.hpp"
@@ -65,6 +66,13 @@ bool is_header(std::string_view line) {
   throw InputError(fmt::format("'{}' {}", excerpt_of(field), cause));
 }
 
+// These would pass for comments, and their row would vanish.
+void refuse_spreadsheet_error(std::string_view comment) {
+  for (const std::string_view cell : {"#N/A", "#VALUE!", "#REF!", "#DIV/0!", "#NUM!", "#NAME?", "#NULL!"}) {
+    if (comment.starts_with(cell)) throw InputError(fmt::format("'{}' is a spreadsheet's error", cell));
+  }
+}
+
 void append_bytes(std::string& packed, std::span<const std::uint64_t> words, std::size_t bytes) {
   packed.append(reinterpret_cast<const char*>(words.data()), bytes);
 }
@@ -86,8 +94,14 @@ RowParser::RowParser(Integer p, const Calculation& calculation, LargeOperands la
 
 void RowParser::parse(std::string_view line, Batch& batch) {
   if (may_be_header_ && line.starts_with("sep=")) return;  // Excel's own first line
-  if (may_be_header_ && is_header(line)) {
+  const bool is_exchange = calculation_.kind == Kind::kExchange;
+  if (may_be_header_ && (is_exchange ? is_exchange_header(line) : is_header(line))) {
     may_be_header_ = false;
+    return;
+  }
+  if (is_exchange) {
+    refuse_spreadsheet_error(line.substr(std::min(line.find('#'), line.size())));
+    if (read_exchange_row(line, bytes_, batch.operands)) may_be_header_ = false;
     return;
   }
   split(line);
@@ -148,10 +162,7 @@ void RowParser::split(std::string_view line) {
       separators = 0;
     }
   }
-  // These would pass for comments, and their row would vanish.
-  for (const std::string_view cell : {"#N/A", "#VALUE!", "#REF!", "#DIV/0!", "#NUM!", "#NAME?", "#NULL!"}) {
-    if (line.starts_with(cell)) throw InputError(fmt::format("'{}' is a spreadsheet's error", cell));
-  }
+  refuse_spreadsheet_error(line);
 }
 
 void RowParser::require_count() const {

@@ -22,8 +22,9 @@ std::optional<BadOperand> RowChecker::check(Batch& batch) {
   for (std::size_t row = 0; row < rows; ++row) {
     const std::size_t numbers =
         std::size_t{batch.pairs.empty() ? 1 : batch.pairs[row]} * calculation_.operand_numbers();
-    // An exponent may have any value.
-    const std::size_t bounded = calculation_.kind == Kind::kPow ? calculation_.degree : numbers;
+    // An exponent may have any value, and so may the strings of a key exchange.
+    std::size_t bounded = calculation_.kind == Kind::kPow ? calculation_.degree : numbers;
+    if (calculation_.kind == Kind::kExchange) bounded = 0;
     for (std::size_t number = 0; number < bounded; ++number) {
       if (is_below_p(&batch.operands[offset + number * number_bytes()])) continue;
       batch.operands.resize(offset);

@@ -5,6 +5,7 @@
 
 #include "host/base/cores.hpp"
 #include "host/calc/calculator.hpp"
+#include "host/calc/exchange.hpp"
 #include "host/calc/pipeline.hpp"
 #include "host/calc/recent.hpp"
 #include "host/kernels/guest/execution.hpp"
@@ -33,6 +34,19 @@ std::string key_of(const calc::BackendRequest& request, std::string_view kind) {
   std::string key = fmt::format("{} {} {}:{}", request.p.hex(), request.radix, kind.size(), kind);
   for (const std::string& name : request.algorithms) key += fmt::format("{}:{}", name.size(), name);
   return key;
+}
+
+Integer prime_of_setup(const v1::CalculationSetup& setup, const calc::Calculation& calculation) {
+  if (calculation.kind == calc::Kind::kExchange) {
+    const Integer& p = calc::prime_of_exchange(calculation);
+    if (!setup.prime().empty() && read_number(setup.prime()).value != p)
+      throw InputError(fmt::format("{} has a prime of its own: give none", calculation.name));
+    return p;
+  }
+  const WrittenNumber prime = read_number(setup.prime());
+  kernels::require_kernel_size(prime.value);  // before the test, which is slow for a large number
+  require_probable_prime(prime);
+  return prime.value;
 }
 
 void write_results(CalculateStream& stream, calc::Pipeline& pipeline) {
@@ -107,28 +121,37 @@ class ArithmeticService final : public v1::Arithmetic::Service {
     if (!stream.Read(&first) || !first.has_setup()) throw InputError("the first request must be a `setup`");
     const v1::CalculationSetup& setup = first.setup();
     const calc::Calculation& calculation = calc::find_calculation(setup.op());
-    const WrittenNumber prime = read_number(setup.prime());
-    kernels::require_kernel_size(prime.value);  // before the test, which is slow for a large number
-    require_probable_prime(prime);
-    const calc::BackendRequest request{
-        prime.value, calculation, setup.radix(), {setup.algorithms().begin(), setup.algorithms().end()}};
+    const calc::BackendRequest request{prime_of_setup(setup, calculation),
+                                       calculation,
+                                       setup.radix(),
+                                       {setup.algorithms().begin(), setup.algorithms().end()}};
     const std::string target = setup.target().empty() ? "auto" : setup.target();
+    const bool is_exchange = calculation.kind == calc::Kind::kExchange;
+    if (is_exchange && target == "cuda") throw InputError("target cuda has no ladder");
 
     v1::CalculateResponse response;
     v1::CalculationReady& ready = *response.mutable_ready();
     std::shared_ptr<const field::Field> field;
-    std::optional<calc::Calculator> calculator;
+    std::unique_ptr<calc::Backend> processor;
     calc::Backends backends;
     // A radix or an algorithm that is chosen under `auto` is meant for the processor.
-    if (target == "cuda" || (target == "auto" && request.radix == 0 && request.algorithms.empty()))
+    if (target == "cuda" ||
+        (target == "auto" && !is_exchange && request.radix == 0 && request.algorithms.empty()))
       backends = with_accelerator(request);
     if (target == "cuda") {
       backends.accelerator = [loaded = backends.accelerator(stop)](const std::stop_token&) { return loaded; };
       ready.set_target(target);
       ready.set_lanes(1);
     } else {
-      field = load_field(request, target, stop);
-      backends.processor = &calculator.emplace(*field, calculation);
+      if (is_exchange) {
+        const std::shared_ptr<const ladder::Ladder> loaded = load_ladder(request, target, stop);
+        field = {loaded, &loaded->field()};
+        processor = std::make_unique<calc::Exchanger>(*loaded);
+      } else {
+        field = load_field(request, target, stop);
+        processor = std::make_unique<calc::Calculator>(*field, calculation);
+      }
+      backends.processor = processor.get();
       backends.threads = static_cast<int>(
           std::min<std::uint32_t>(setup.threads() == 0 ? UINT32_MAX : setup.threads(), workers_.size()));
       if (field->is_in_guest()) backends.threads = 1;  // it answers one call at a time
@@ -159,6 +182,16 @@ class ArithmeticService final : public v1::Arithmetic::Service {
     return fields_.get(key_of(request, target), load, stop);
   }
 
+  std::shared_ptr<const ladder::Ladder> load_ladder(const calc::BackendRequest& request,
+                                                    const std::string& target, const std::stop_token& stop) {
+    const auto load = [request, target]() -> std::shared_ptr<const ladder::Ladder> {
+      return ladder::load(
+          {.p = request.p, .target = target, .radix = request.radix, .algorithms = request.algorithms},
+          kernels::KernelCache());
+    };
+    return ladders_.get(key_of(request, target), load, stop);
+  }
+
   // Touches no device until the accelerator is asked for.
   calc::Backends with_accelerator(const calc::BackendRequest& request) {
     const auto make = [request, accelerator = backend_.options.arithmetic] {
@@ -176,6 +209,7 @@ class ArithmeticService final : public v1::Arithmetic::Service {
 
   Backend& backend_;
   calc::Recent<const field::Field> fields_{kRecentFields};
+  calc::Recent<const ladder::Ladder> ladders_{kRecentFields};
   calc::Recent<calc::Backend> accelerated_{kRecentAccelerated};
   calc::Workers workers_{usable_cores()};
 };
