@@ -149,12 +149,12 @@ TEST(Ladder, MultipliesEveryPointOfEveryCurveOverASmallField) {
 
 class LadderOnTarget : public testing::TestWithParam<std::string> {};
 
-// By default the seed picks a third of the targets, and a prime for each.
+// By default the seed picks a quarter of the targets, and a prime for each.
 TEST_P(LadderOnTarget, MultipliesOnARandomCurve) {
   const kernels::Target& target = kernels::find_target(GetParam());
   if (const auto reason = kernels::why_not_executable(target)) GTEST_SKIP() << *reason;
   const std::size_t turn = test::seed() + (&target - kernels::targets().data());
-  if (!sweeps_every_ladder() && turn % 3 != 0) GTEST_SKIP() << "another seed, or ZEROWORD_SWEEP=all, runs it";
+  if (!sweeps_every_ladder() && turn % 4 != 0) GTEST_SKIP() << "another seed, or ZEROWORD_SWEEP=all, runs it";
   const Words primes{"2^127-1", "2^64-59", "2^64+13", "2^130-5"};
   for (std::size_t i = 0; i < (sweeps_every_ladder() ? primes.size() : 1); ++i) {
     const Ladder ladder = quickly_loaded(parse_number(primes[(turn + i) % primes.size()]), GetParam());
