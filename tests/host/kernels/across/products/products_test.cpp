@@ -9,6 +9,7 @@
 #include "host/kernels/arguments.hpp"
 #include "host/kernels/guest/execution.hpp"
 #include "tests/host/kernels/support.hpp"
+#include "tests/host/kernels/vector_machine.hpp"
 
 namespace zeroword::kernels {
 namespace {
@@ -113,6 +114,20 @@ TEST_P(ProductsAcross, RunsAsMachineCode) {
     }
     EXPECT_EQ(load_kernels(directory.cache(), layout_of(parse_number(prime)), choices, target()).size(),
               choices.size());
+  }
+}
+
+// The second size has more values than registers.
+TEST_P(ProductsAcross, RunsAsAvx512TextInTheEmulator) {
+  if (is_arm(target())) GTEST_SKIP() << "qemu runs this target";
+  for (const auto& [prime, operation] :
+       {std::pair{"csidh-512", "mul"}, {"csidh-512", "sqr"}, {"csidh-1024", "fp2-mul"}}) {
+    const Layout layout = layout_of(parse_number(prime));
+    const Function function = function_of(layout, operation, "residues");
+    const VectorMachine machine(target().emit(function), across::kLanes);
+    const Runner run = [&](auto arguments) { machine.run(arguments); };
+    EXPECT_NO_THROW(
+        check_kernel(layout, find_operation(operation), function, target().lanes, run, {8, test::seed()}));
   }
 }
 
