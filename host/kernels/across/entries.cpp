@@ -1,4 +1,7 @@
 // The targets with the limbs of an element across lanes, after Ren, Suda and Suppakitpaisarn.
+#include <fmt/core.h>
+
+#include "host/base/errors.hpp"
 #include "host/kernels/across/across.hpp"
 #include "host/kernels/families.hpp"
 #include "host/kernels/kernel.hpp"
@@ -20,9 +23,20 @@ std::vector<int> across_radices(const Integer& /*p*/) {
   return {Radices...};
 }
 
+// Throws InputError, with the reason, where no recipe of the operation takes the prime.
+void require_across_recipe(const Layout& layout, const Operation& operation, const Target& target) {
+  if (!fitting_recipes(layout, operation, target).empty()) return;
+  for (const Recipe& recipe : recipes(operation.name)) {
+    if (const auto reason = recipe.build_across ? misfit_on(target, recipe, layout) : std::nullopt)
+      throw InputError(
+          fmt::format("target {} has no {} for this prime: {}", target.name, operation.name, *reason));
+  }
+}
+
 template <const std::string_view& Name>
 std::vector<std::string_view> across_favourites(const Layout& layout, const Operation& operation) {
   const Target& target = find_target(Name);
+  require_across_recipe(layout, operation, target);
   std::vector<std::string_view> names;
   for (const Recipe* recipe : fitting_recipes(layout, operation, target)) {
     if (recipe->build_across && !recipe->is_comparison) names.push_back(recipe->name);
@@ -76,8 +90,15 @@ void add_across_targets(std::vector<Target>& table) {
 }
 
 void add_across_recipes(RecipeTable& table) {
-  across::add_addition_recipes(table);
-  across::add_product_recipes(table);
+  RecipeTable added;
+  across::add_addition_recipes(added);
+  across::add_product_recipes(added);
+  for (auto& [operation, list] : added) {
+    for (Recipe& recipe : list) {
+      if (recipe.targets.empty()) recipe.targets = {kIfmaSingle, kIfmaPair, kSveSingle};
+      table[operation].push_back(std::move(recipe));
+    }
+  }
 }
 
 }  // namespace zeroword::kernels

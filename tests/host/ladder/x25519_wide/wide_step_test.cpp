@@ -10,6 +10,7 @@
 #include "host/kernels/load/cache.hpp"
 #include "host/kernels/program/interpreter.hpp"
 #include "host/kernels/targets/target.hpp"
+#include "host/ladder/x25519/x25519.hpp"
 #include "host/ladder/x25519_wide/wide_field.hpp"
 #include "tests/host/kernels/vector_machine.hpp"
 #include "tests/support/support.hpp"
@@ -42,7 +43,8 @@ SqueezedWords squeezed_within(std::uint64_t (*limit)(int), int round, std::mt199
   return words;
 }
 
-void check_wide_step(const std::function<void(std::span<std::uint64_t* const>)>& run) {
+void check_wide_step(const std::function<void(std::span<std::uint64_t* const>)>& run,
+                     bool keeps_limits = true) {
   const Integer p = power_of_two(255) - 19;
   std::mt19937_64 random(test::seed());
   const auto full_limb = [](int limb) { return (std::uint64_t{1} << limb_width(limb)) - 1; };
@@ -64,7 +66,8 @@ void check_wide_step(const std::function<void(std::span<std::uint64_t* const>)>&
                               squeezed_number(fixed, 3) * (x * other_z - z * other_x).pow(2)};
     for (int number = 0; number < 4; ++number) {
       ASSERT_EQ(squeezed_number(state, number) % p, 4 * expected[number] % p) << round << ", " << number;
-      for (int limb = 0; limb < kLimbs; ++limb) ASSERT_LE(limb_in(state, number, limb), carried_limit(limb));
+      for (int limb = 0; keeps_limits && limb < kLimbs; ++limb)
+        ASSERT_LE(limb_in(state, number, limb), carried_limit(limb));
     }
   }
 }
@@ -79,14 +82,20 @@ TEST(WideStep, EqualsFlintInTheEmulator) {
   check_wide_step([&](auto arguments) { machine.run(arguments); });
 }
 
-TEST(WideStep, EqualsFlintNatively) {
-  const std::string missing = kernels::missing_features(kernels::find_target("avx512"));
+void check_native_step(const SpecialText& text, std::string_view target, bool keeps_limits) {
+  const std::string missing = kernels::missing_features(kernels::find_target(target));
   if (!missing.empty()) GTEST_SKIP() << "this processor lacks " << missing;
-  const kernels::Library library =
-      kernels::KernelCache().load(wide_ladder("ladder").assembler, kernels::Language::kAssembler);
+  const kernels::Library library = kernels::KernelCache().load(text.assembler, kernels::Language::kAssembler);
   const auto step = reinterpret_cast<void (*)(std::uint64_t*, std::uint64_t*, std::uint64_t*)>(
       library.symbol("ladder_step"));
-  check_wide_step([&](auto arguments) { step(arguments[0], arguments[1], arguments[2]); });
+  check_wide_step([&](auto arguments) { step(arguments[0], arguments[1], arguments[2]); }, keeps_limits);
+}
+
+TEST(WideStep, EqualsFlintNatively) { check_native_step(wide_ladder("ladder"), "avx512", true); }
+
+// The two ladders share their C, so their steps must read and write memory alike.
+TEST(WideStep, HasTheLayoutOfTheStepOnAvx2) {
+  check_native_step(x25519::ten_limb_ladder("ladder"), "avx2", false);
 }
 
 }  // namespace

@@ -110,6 +110,16 @@ TEST(AcrossCount, CountsTheLanesThatHaveFactors) {
   EXPECT_EQ(counts.multiplier_instructions, 3);
 }
 
+TEST(AcrossTargets, NameTheSizeThatTheyDoNotTake) {
+  for (const char* name : {"avx512ifma-x1", "avx512ifma-x2", "sve-x1"}) {
+    const Target& target = find_target(name);
+    const Layout layout(power_of_two(3217) - 1, target.radix);
+    const std::string message =
+        failure_of<InputError>([&] { shortlist(layout, find_operation("mul"), target); });
+    EXPECT_NE(message.find("at most 2048 bits"), std::string::npos) << message;
+  }
+}
+
 TEST(AcrossTargets, TakeScalarRecipesOnlyInRadix64) {
   const Target& target = find_target("avx512ifma-x1");
   const Operation& mul = find_operation("mul");
