@@ -7,27 +7,34 @@
 
 #include "cli/ranking.hpp"
 #include "host/bench/estimate/cores.hpp"
+#include "server/rpc/convert.hpp"
 
 namespace zeroword::cli {
 namespace {
 
-std::string estimate_heading(const std::string& op, const std::string& core) {
-  return printable(fmt::format("{} on {}, estimated by llvm-mca for one element", op, core_label(core)));
+std::string estimate_heading(const std::string& op, const std::string& core, field::Goal goal) {
+  return printable(
+      fmt::format("{} on {}, estimated by llvm-mca {}", op, core_label(core), field::goal_scope(goal)));
 }
 
 Row estimated_kernel_row(const v1::RankedMeasurement& kernel) {
-  return select(kernel_row(kernel, Format::kTable, Figures::kEstimates),
-                {"rank", "target", "algorithm", "radix", "multiplications", "instructions", "cycles"});
+  const Row row = kernel_row(kernel, Format::kTable, Figures::kEstimates);
+  if (!kernel.measurement().workload().empty())
+    return select(
+        row, {"rank", "target", "algorithm", "radix", "instructions", "cycles", "latency_cycles", "counts"});
+  return select(row, {"rank", "target", "algorithm", "radix", "multiplications", "instructions", "cycles",
+                      "latency_cycles"});
 }
 
 Row estimated_prime_row(const v1::RankedPrime& prime) {
   const v1::Measurement& best = prime.fastest();
   Row row{{"rank", rank_mark(prime)},
-          {"cycles", {best.cycles(), 1}},
-          {"instructions", {best.instructions(), 0}},
-          {"mults", best.multiplications()}};
+          {"cycles", {rpc::measurement_of(best).figure(), 1}},
+          {"instructions", {best.instructions(), 0}}};
+  if (best.workload().empty()) row.push_back({"mults", best.multiplications()});
   if (best.op() == "reduce")
-    row.push_back({"generic", prime.has_generic() ? Cell(prime.generic().cycles(), 1) : Cell()});
+    row.push_back(
+        {"generic", prime.has_generic() ? Cell(rpc::measurement_of(prime.generic()).figure(), 1) : Cell()});
   row.push_back({"on", fmt::format("{}/{}", best.target(), best.radix())});
   row.push_back({"algorithm", best.algorithm()});
   row.push_back({"expression", best.expression()});
@@ -39,13 +46,17 @@ void print_estimates_of(const MeasuredPrime& prime, const BenchResults& results)
   for (std::size_t i = 0; i < prime.rows.size(); ++i) {
     const Measurement& row = prime.rows[i];
     if (i > 0 && row.op == prime.rows[i - 1].op) continue;
-    print("\n" + estimate_heading(row.op, row.core) + "\n");
-    Table table(Format::kTable, estimated_kernel_row({}));
+    print("\n" + estimate_heading(row.op, row.core, field::Goal::kNone) +
+          (row.goal == field::Goal::kNone ? "" : fmt::format("; ranked by {}", field::goal_name(row.goal))) +
+          "\n");
+    std::vector<Row> lines;
     for (const v1::RankedMeasurement& kernel : results.estimates) {
       const v1::Measurement& own = kernel.measurement();
       if (own.p() == p && own.op() == row.op && own.core() == row.core)
-        table.add(estimated_kernel_row(kernel));
+        lines.push_back(estimated_kernel_row(kernel));
     }
+    Table table(Format::kTable, lines.at(0));
+    for (const Row& line : lines) table.add(line);
     table.finish();
     const std::string verdict = row.op == "reduce" ? zero_word_verdict(prime) : "";
     if (!verdict.empty()) print(printable(verdict) + "\n");
@@ -70,7 +81,8 @@ void print_estimated_ranking(const BenchResults& results, const Sink& sink) {
     const auto end = std::ranges::find_if(rest, [&](const v1::RankedPrime& prime) {
       return prime.fastest().op() != first.op() || prime.fastest().core() != first.core();
     });
-    sink("\nRanking by cycles: " + estimate_heading(first.op(), first.core()) + "\n");
+    sink("\nRanking by cycles: " +
+         estimate_heading(first.op(), first.core(), field::find_goal(first.goal())) + "\n");
     Table table(Format::kTable, estimated_prime_row(rest.front()), sink);
     for (const v1::RankedPrime& prime : std::span(rest.begin(), end)) table.add(estimated_prime_row(prime));
     table.finish();

@@ -7,6 +7,7 @@
 
 #include "cli/ranking.hpp"
 #include "cli/report/comparison.hpp"
+#include "server/rpc/convert.hpp"
 
 namespace zeroword::cli {
 namespace {
@@ -37,7 +38,7 @@ void print_side_by_side(std::span<const Report> machines, Format format, bool by
   table.finish();
   for (const Report& report : machines)
     tell(printable(fmt::format("{}: server {}, {}", report.machine.name, report.server, report.machine.cpu)));
-  tell("Times are in ns for one element, of the fastest kernel.");
+  tell(fmt::format("Times are in ns {}, of the fastest kernel.", field::goal_scope(machines.front().goal())));
   if (machines.size() > 1)
     tell("ratio: to the time on " + printable(machines.front().machine.name) + "; below 1 is faster");
 }
@@ -55,10 +56,11 @@ void print_every_kernel(std::span<const BenchResults> results, Format format) {
   for (const BenchResults& machine : results) {
     for (const v1::RankedMeasurement& kernel : machine.kernels) {
       const v1::Measurement& row = kernel.measurement();
+      const double figure = rpc::measurement_of(row).figure();
       double& first = first_times[{row.p(), row.op(), row.target(), row.algorithm(), row.radix()}];
-      if (&machine == results.data()) first = row.ns();
+      if (&machine == results.data()) first = figure;
       table.add(
-          row_of(kernel, machine.report.server, first > 0 ? std::optional(row.ns() / first) : std::nullopt));
+          row_of(kernel, machine.report.server, first > 0 ? std::optional(figure / first) : std::nullopt));
     }
   }
   table.finish();

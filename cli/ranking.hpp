@@ -14,6 +14,9 @@ Row kernel_row(const v1::RankedMeasurement& kernel, Format format, Figures figur
 // operation.
 void print_kernels(const BenchResults& results, Format format);
 
+// The notes of all rows, each once, on stderr.
+void tell_notes(std::span<const BenchResults> machines);
+
 enum class Rankings { kForEachOperation, kByTheFirstOperation };
 // The primes, fastest first: a result in the format `table`, and beside any other a summary on stderr.
 void print_ranking(const BenchResults& results, Format format, Rankings rankings);

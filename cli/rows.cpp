@@ -38,7 +38,13 @@ Row prime_row(const v1::Prime& prime, Format format, const std::vector<std::stri
           {"scheme", Cell::optional(prime.scheme())},
           {"source", Cell::optional(prime.source())}};
   if (wanted("ns")) row.push_back({"ns", prime.has_ns() ? Cell(prime.ns(), 1) : Cell()});
-  const bool is_estimate = wanted("cycles") || wanted("instructions");
+  if (wanted("latency_ns"))
+    row.push_back({"latency_ns", prime.has_latency_ns() ? Cell(prime.latency_ns(), 1) : Cell()});
+  if (wanted("throughput_ns"))
+    row.push_back({"throughput_ns", prime.has_throughput_ns() ? Cell(prime.throughput_ns(), 1) : Cell()});
+  if (wanted("latency_cycles"))
+    row.push_back({"latency_cycles", prime.has_latency_cycles() ? Cell(prime.latency_cycles(), 1) : Cell()});
+  const bool is_estimate = wanted("cycles") || wanted("latency_cycles") || wanted("instructions");
   if (wanted("cycles")) row.push_back({"cycles", prime.has_cycles() ? Cell(prime.cycles(), 1) : Cell()});
   if (wanted("instructions"))
     row.push_back({"instructions", prime.has_instructions() ? Cell(prime.instructions(), 0) : Cell()});
@@ -53,8 +59,9 @@ Row prime_row(const v1::Prime& prime, Format format, const std::vector<std::stri
     row.front().value = prime.expression() + "  # " + prime.name();
   }
   std::vector<std::string> names{"bits", "x", "zero_words"};
-  for (const char* name : {"m_bits", "spare_bits", "smoothness", "cost", "proof", "ns", "cycles",
-                           "instructions", "sign", "word", "name", "scheme"}) {
+  for (const char* name :
+       {"m_bits", "spare_bits", "smoothness", "cost", "proof", "ns", "latency_ns", "throughput_ns", "cycles",
+        "latency_cycles", "instructions", "sign", "word", "name", "scheme"}) {
     if (wanted(name)) names.emplace_back(name);
   }
   if (is_estimate) names.insert(names.end(), {"core", "estimated"});
@@ -65,6 +72,8 @@ Row prime_row(const v1::Prime& prime, Format format, const std::vector<std::stri
 Row measurement_row(const v1::Measurement& measurement, bool with_estimates) {
   const bool is_estimate = measurement.estimated();
   const auto time = [&](double ns) { return is_estimate ? Cell() : Cell(ns, 1); };
+  const auto if_taken = [](double figure) { return figure > 0 ? Cell(figure, 1) : Cell(); };
+  const bool is_kernel = measurement.workload().empty();
   Row row{{"expression", Cell::formula(measurement.expression())},
           {"op", measurement.op()},
           {"target", measurement.target()},
@@ -72,16 +81,23 @@ Row measurement_row(const v1::Measurement& measurement, bool with_estimates) {
           {"ns", time(measurement.ns())},
           {"ns_low", time(measurement.ns_low())},
           {"ns_high", time(measurement.ns_high())},
-          {"baseline_ns", time(measurement.baseline_ns())},
+          {"baseline_ns", is_kernel ? time(measurement.baseline_ns()) : Cell()},
           {"radix", measurement.radix()},
-          {"multiplications",
-           measurement.algorithm() == kLibraryAlgorithm ? Cell() : Cell(measurement.multiplications())},
+          {"multiplications", !is_kernel || measurement.algorithm() == kLibraryAlgorithm
+                                  ? Cell()
+                                  : Cell(measurement.multiplications())},
           {"machine", is_estimate ? Cell() : Cell(measurement.machine())},
-          {"estimated", is_estimate}};
+          {"estimated", is_estimate},
+          {"latency_ns", if_taken(measurement.latency_ns())},
+          {"throughput_ns", if_taken(measurement.throughput_ns())},
+          {"workload", Cell::optional(measurement.workload())},
+          {"counts", Cell::optional(measurement.counts())},
+          {"note", Cell::optional(measurement.note())}};
   if (!with_estimates) return row;
   row.push_back({"core", Cell::optional(measurement.core())});
   row.push_back({"cycles", is_estimate ? Cell(measurement.cycles(), 1) : Cell()});
   row.push_back({"instructions", is_estimate ? Cell(measurement.instructions(), 0) : Cell()});
+  row.push_back({"latency_cycles", if_taken(measurement.latency_cycles())});
   return row;
 }
 

@@ -31,6 +31,9 @@ constexpr auto sort_fields = std::to_array<SortField>({
     {"ns", "ns", "fastest.p"},
     {"cycles", "cycles", "fastest.p"},
     {"instructions", "instructions", "fastest.p"},
+    {"latency_ns", "latency_ns", "fastest.p"},
+    {"throughput_ns", "throughput_ns", "fastest.p"},
+    {"latency_cycles", "latency_cycles", "fastest.p"},
 });
 
 }  // namespace

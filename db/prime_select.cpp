@@ -22,6 +22,14 @@ void require_machine(Connection& connection, const std::string& name) {
   throw InputError(fmt::format("--machine: nothing was measured on '{}'{}", name, names));
 }
 
+std::optional<double> PrimeRecord::* figure_member(const std::string& name) {
+  if (name == "latency_ns") return &PrimeRecord::latency_ns;
+  if (name == "throughput_ns") return &PrimeRecord::throughput_ns;
+  if (name == "cycles") return &PrimeRecord::cycles;
+  if (name == "latency_cycles") return &PrimeRecord::latency_cycles;
+  return name == "instructions" ? &PrimeRecord::instructions : &PrimeRecord::ns;
+}
+
 }  // namespace
 
 void validate(const PrimeQuery& query) {
@@ -133,7 +141,7 @@ std::string PrimeSelect::kernel_condition(const PrimeQuery& query) {
   if (!query.target.empty() && query.target != "auto")
     wanted += " AND target = " + bind(query.target, "text");
   if (query.radix) wanted += " AND radix = " + bind(*query.radix, "integer");
-  return wanted;
+  return wanted + fmt::format(" AND {} IS NOT NULL", field_->name);
 }
 
 void PrimeSelect::join_measurements(const PrimeQuery& query) {
@@ -149,13 +157,13 @@ void PrimeSelect::join_measurements(const PrimeQuery& query) {
   }
   from_ += fmt::format(R"(
     LEFT JOIN (
-      SELECT p, min(ns) AS ns FROM (
-        SELECT DISTINCT ON (p, name, target, algorithm, radix) p, ns
-        FROM measurements JOIN machines ON machines.id = machine_id WHERE {}
+      SELECT p, min({0}) AS {0} FROM (
+        SELECT DISTINCT ON (p, name, target, algorithm, radix) p, {0}
+        FROM measurements JOIN machines ON machines.id = machine_id WHERE {1}
         ORDER BY p, name, target, algorithm, radix, measurements.id DESC) AS latest
       GROUP BY p) AS fastest ON fastest.p = primes.p)",
-                       wanted);
-  figures_ = "ns, NULL, NULL, NULL";
+                       field_->name, wanted);
+  figures_ = fmt::format("'{0}', {0}, NULL", field_->name);
 }
 
 void PrimeSelect::join_estimates(const PrimeQuery& query) {
@@ -172,14 +180,14 @@ void PrimeSelect::join_estimates(const PrimeQuery& query) {
         ORDER BY p, target, algorithm, radix, id DESC) AS latest
       GROUP BY p, core) AS fastest ON fastest.p = primes.p)",
                        field_->name, wanted, core);
-  figures_ = field_->name == "cycles" ? "NULL, cycles, NULL, core" : "NULL, NULL, instructions, core";
+  figures_ = fmt::format("'{0}', {0}, core", field_->name);
 }
 
 void PrimeSelect::choose_order(const PrimeQuery& query) {
   only_named_ = query.named;
   descending_ = query.sort.starts_with('-');
-  if (field_->name == "ns") join_measurements(query);
-  if (field_->name == "cycles" || field_->name == "instructions") join_estimates(query);
+  if (field_->name == "ns" || field_->name.ends_with("_ns")) join_measurements(query);
+  if (field_->name.ends_with("cycles") || field_->name == "instructions") join_estimates(query);
   sort_key_ = fmt::format(fmt::runtime(field_->key), zero_word_count_, spare_bits_, word_);
   // ORDER BY would take a bare number for that of a column.
   if (field_->name == "word" && word_ != "primes.word") sort_key_.clear();
@@ -287,9 +295,8 @@ PrimeRecord read_prime(RowReader row, PrimePosition& position) {
   prime.name = row.text();
   prime.scheme = row.text();
   prime.source = row.text();
-  if (!row.skip_null()) prime.ns = row.real();
-  if (!row.skip_null()) prime.cycles = row.real();
-  if (!row.skip_null()) prime.instructions = row.real();
+  const std::string figure = row.text();
+  if (!row.skip_null()) prime.*figure_member(figure) = row.real();
   prime.core = row.text();
   return prime;
 }

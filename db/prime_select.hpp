@@ -56,7 +56,7 @@ class PrimeSelect {
   int least_word_ = 8;
   std::string zero_word_count_;
   std::string spare_bits_;
-  std::string figures_ = "NULL, NULL, NULL, NULL";  // ns, cycles, instructions and core
+  std::string figures_ = "NULL, NULL, NULL";  // the name of the figure, its value, and its core
   const SortField* field_;
   std::string sort_key_;  // empty where the order is that of p
   PrimePosition position_;

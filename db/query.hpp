@@ -27,6 +27,7 @@ struct PrimeQuery {
   // A field of a prime, or "ns"; descending after a "-". Ties go by p. `zero_words` sorts by their number.
   // `ns` is the fastest of the latest measurements, never an estimate; primes without one come last.
   // "cycles" and "instructions" are likewise the least of the latest estimates, and take the next three too.
+  // "latency_ns" and "throughput_ns" are like `ns`, and "latency_cycles" like "cycles".
   std::string sort = "p";
   std::string op;            // for `ns`; by default "reduce"
   std::string target;        // for `ns`; empty or "auto" for any

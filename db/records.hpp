@@ -76,6 +76,7 @@ struct PrimeRecord : HitRecord {
   std::optional<double> ns;          // only from a query that sorts by it, and where the prime was measured
   std::optional<double> cycles;      // estimates, likewise
   std::optional<double> instructions;
+  std::optional<double> latency_ns, throughput_ns, latency_cycles;
   std::string core;  // that they are for
   bool operator==(const PrimeRecord&) const = default;
 };

@@ -23,10 +23,13 @@ void Store::add_measurements(const Machine& machine, std::span<const Measurement
       connection.query(
           R"(
         INSERT INTO measurements (machine_id, p, expression, op, target, algorithm, ns, ns_low, ns_high,
-                                  baseline_ns, radix, multiplications, code_hash)
-        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13))",
+                                  baseline_ns, radix, multiplications, code_hash, latency_ns, throughput_ns,
+                                  workload, counts, note)
+        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, nullif($14::float8, 0),
+                nullif($15::float8, 0), nullif($16, ''), nullif($17, ''), nullif($18, '')))",
           {stored[0].number(), row.p, row.expression, row.op, row.target, row.algorithm, row.ns, row.ns_low,
-           row.ns_high, row.baseline_ns, row.radix, row.multiplications, row.code_hash});
+           row.ns_high, row.baseline_ns, row.radix, row.multiplications, row.code_hash, row.latency_ns,
+           row.throughput_ns, row.workload, row.counts, row.note});
     }
     transaction.commit();
   });
@@ -39,7 +42,7 @@ std::vector<Measurement> Store::measurements(const Integer& p) {
       SELECT * FROM (
         SELECT DISTINCT ON (name, op, target, algorithm, radix)
                expression, op, target, algorithm, ns, ns_low, ns_high, baseline_ns, radix, multiplications, name,
-               code_hash
+               code_hash, latency_ns, throughput_ns, workload, counts, note
         FROM measurements JOIN machines ON machines.id = machine_id WHERE p = $1
         ORDER BY name, op, target, algorithm, radix, measurements.id DESC) AS latest
       ORDER BY op, ns, target, algorithm, name)",
@@ -58,7 +61,12 @@ std::vector<Measurement> Store::measurements(const Integer& p) {
                        .radix = static_cast<int>(row.number()),
                        .multiplications = static_cast<int>(row.number()),
                        .machine = row.text(),
-                       .code_hash = row.text()});
+                       .code_hash = row.text(),
+                       .latency_ns = row.real(),
+                       .throughput_ns = row.real(),
+                       .workload = row.text(),
+                       .counts = row.text(),
+                       .note = row.text()});
     }
   });
   return found;

@@ -1,6 +1,7 @@
 // zeroword bench
 #include "cli/commands/commands.hpp"
 #include "cli/fleet_table.hpp"
+#include "cli/goal.hpp"
 #include "cli/ranking.hpp"
 #include "cli/report_file.hpp"
 #include "cli/signals.hpp"
@@ -26,6 +27,10 @@ v1::RunBenchmarkRequest bench_request(const Arguments& arguments) {
   if (const auto limit = arguments.number("limit", kJobIds)) request.set_limit(*limit);
   if (arguments.has("core")) request.set_core(rpc::utf8(arguments.text("core")));
   if (arguments.has("core") && request.core().empty()) throw InputError("--core needs the name of a core");
+  for (const std::string& workload : arguments.names("workload")) request.add_workloads(rpc::utf8(workload));
+  if (arguments.has("workload") && request.workloads().empty())
+    throw InputError("--workload needs the name of a workload");
+  request.set_goal(std::string(field::goal_name(goal_of(arguments))));
   request.set_no_store(arguments.has("no-store"));
   return request;
 }
@@ -37,6 +42,7 @@ int show_fleet(const FleetResults& results, Format format, const ReportFile& rep
   if (!machines.empty()) report.write(machines, results.omissions);
   const bool is_detailed = machines.empty() || machines.front().primes.size() <= kMostPrimesInDetail;
   print_comparison(results.machines, machines, format, is_detailed);
+  tell_notes(results.machines);
   if (machines.empty() && results.is_complete) tell("There are no primes to measure.");
   return results.is_complete ? 0 : 1;
 }
@@ -60,9 +66,10 @@ int run_bench(const Arguments& arguments) {
   const std::size_t primes = results.report.prime_count();
   const bool is_detailed = format != Format::kTable || primes <= kMostPrimesInDetail;
   if (is_detailed) print_kernels(results, format);
-  const Rankings rankings =
-      arguments.has("op") ? Rankings::kForEachOperation : Rankings::kByTheFirstOperation;
+  const Rankings rankings = arguments.has("op") || arguments.has("workload") ? Rankings::kForEachOperation
+                                                                             : Rankings::kByTheFirstOperation;
   if (primes != 1) print_ranking(results, format, rankings);
+  tell_notes({&results, 1});
   if (!is_detailed) tell("--report, or another --format, gives every kernel.");
   return 0;
 }
@@ -71,11 +78,13 @@ int run_bench(const Arguments& arguments) {
 
 Command bench_command() {
   return {.name = "bench",
-          .summary = "Generate and time the kernels of primes",
+          .summary = "Time the kernels of primes, or whole computations",
           .operands = {"[PRIME...]", 0, std::numeric_limits<std::size_t>::max()},
           .options = {{"job", "ID", "measure the primes that this search found"},
                       {"limit", "N", "with --job: only the N of the lowest cost"},
                       {"op", "LIST", "the operations, or all (reduce,mul,fp2-mul)"},
+                      {"workload", "LIST", "whole computations, such as ladder, in place of the operations"},
+                      {"goal", "latency|throughput", "what auto and the ranks go by (ns)"},
                       {"target", "LIST", "the instruction sets, or all (this CPU's own)"},
                       {"radix", "LIST", "bits in a limb (the fastest, and the search's word)"},
                       {"algorithm", "LIST", "or all, or auto for the fastest (the likely ones)"},
@@ -86,7 +95,9 @@ Command bench_command() {
           .notes = R"(Operations: reduce mul sqr sop add sub neg half mul-small canonical inv sqrt pow
 legendre, and most of them as fp2-mul and so on. `zeroword doctor` lists the
 targets, and `--algorithm all` measures every algorithm that fits.
-Times are in ns for one element. Kernels whose intervals overlap share a rank.
+ns is for one element, in a chain of dependent calls; latency_ns is for one such
+call, and throughput_ns for one element in independent calls. Kernels whose
+intervals overlap share a rank.
 A target of another architecture is estimated, never timed: for --core, or
 else cortex-a9, cortex-a72 or (sve) neoverse-v1.
 Repeat --server to compare machines; the first has the job and stores for all.
@@ -95,6 +106,7 @@ Examples:
   zeroword bench p751 '2^384*3^154*5^5*7^22*11^6*17^3*29^3*37^2*43-1'
   zeroword bench p434 --op fp2-mul --target x64 --algorithm all
   zeroword bench p751 --target armv7,portable --core cortex-a9 --op mul
+  zeroword bench 2^255-19 --workload ladder --goal latency
   zeroword bench --job 1 --report primes.html
   zeroword bench p751 --server 127.0.0.1:50051 --server 127.0.0.1:50052)",
           .run = run_bench,

@@ -8,6 +8,7 @@
 #include "cli/output/human.hpp"
 #include "cli/rows.hpp"
 #include "host/base/errors.hpp"
+#include "host/workloads/workload.hpp"
 #include "server/rpc/wire.hpp"
 #include "zeroword/v1/catalog.grpc.pb.h"
 
@@ -52,12 +53,13 @@ std::vector<std::string> fields_asked_about(const Arguments& arguments) {
   std::string sort = arguments.text("sort");
   if (sort.starts_with('-')) sort.erase(0, 1);
   std::replace(sort.begin(), sort.end(), '-', '_');
-  const bool by_estimate = sort == "cycles" || sort == "instructions";
+  const bool by_estimate = sort.ends_with("cycles") || sort == "instructions";
+  const bool by_time = sort == "ns" || sort.ends_with("_ns");
   for (const char* flag : {"op", "target", "radix"}) {
-    if (arguments.has(flag) && sort != "ns" && !by_estimate)
+    if (arguments.has(flag) && !by_time && !by_estimate)
       throw InputError(fmt::format("--{} goes with --sort ns, cycles or instructions", flag));
   }
-  if (arguments.has("machine") && sort != "ns") throw InputError("--machine goes with --sort ns");
+  if (arguments.has("machine") && !by_time) throw InputError("--machine goes with --sort ns");
   if (arguments.has("core") && !by_estimate)
     throw InputError("--core goes with --sort cycles or instructions");
   std::vector<std::string> fields{sort};
@@ -107,6 +109,9 @@ int list_primes(const Arguments& arguments) {
     for (const v1::Prime& prime : batch.primes()) table.add(prime_row(prime, format, also));
   });
   table.finish();
+  const workloads::Workload* workload = workloads::workload_of_operation(query.op());
+  if (workload != nullptr && !workload->note.empty())
+    tell(fmt::format("note: {}: {}", workload->name, workload->note));
   if (shortened && table.size() == kRowsInATable) {
     shown.set_limit(kRowsCounted + 1);
     if (const std::uint64_t all = count(shown); all > kRowsCounted) {
@@ -138,7 +143,7 @@ Command list_command() {
                       {"named", "", "those that have a name, published or imported"},
                       {"published", "", "instead of the catalogue, all that zeroword knows by name"},
                       {"sort", "FIELD", "a field or a figure, as below; -FIELD descends (p)"},
-                      {"op", "NAME", "for a figure: the operation (reduce)"},
+                      {"op", "NAME", "for a figure: the operation or workload (reduce)"},
                       {"target", "NAME", "for a figure: the target (any)"},
                       {"radix", "BITS", "for a figure: the bits in a limb (any)"},
                       {"machine", "NAME", "for --sort ns: the machine (this one, else the latest)"},
@@ -148,12 +153,13 @@ Command list_command() {
           .notes = R"(Fields: expression, bits, x, m_bits, zero_words, spare_bits, smoothness, cost,
 proof, factors, p, m, sign, word, name, scheme and source. A table shows a few;
 csv, json and jsonl have all, and `zeroword import` reads them back.
-Figures, from `zeroword bench`: ns is measured; cycles and instructions are
-estimates.
+Figures, from `zeroword bench`: ns, latency_ns and throughput_ns are measured;
+cycles, latency_cycles and instructions are estimates.
 
 Examples:
   zeroword list --x 384 --sort cost --limit 10
   zeroword list --sort ns --target avx2
+  zeroword list --sort latency_ns --op ladder
   zeroword list --sort cycles --target armv7 --core cortex-a9
   zeroword list --job 1 --format csv > primes.csv)",
           .run = list_primes};

@@ -1,6 +1,8 @@
 // zeroword show
 #include <fmt/core.h>
 
+#include <set>
+
 #include "cli/certificate_file.hpp"
 #include "cli/client.hpp"
 #include "cli/commands/commands.hpp"
@@ -107,14 +109,16 @@ void print_details(const v1::PrimeDetails& details, Format format) {
   for (const v1::Measurement& measurement : details.measurements()) {
     Row row = measurement_row(measurement);
     if (is_for_people(format))
-      row = select(row, {"op", "target", "algorithm", "ns", "baseline_ns", "machine"});
+      row = select(
+          row, {"op", "target", "algorithm", "ns", "latency_ns", "throughput_ns", "baseline_ns", "machine"});
     measurements.rows.push_back(row);
   }
   Section estimates{"estimates"};
   for (const v1::Measurement& estimate : details.estimates()) {
     Row row = measurement_row(estimate, true);
     if (is_for_people(format))
-      row = select(row, {"op", "target", "algorithm", "radix", "instructions", "cycles", "core"});
+      row = select(
+          row, {"op", "target", "algorithm", "radix", "instructions", "cycles", "latency_cycles", "core"});
     estimates.rows.push_back(row);
   }
   if (format == Format::kTable) {
@@ -140,6 +144,16 @@ void print_details(const v1::PrimeDetails& details, Format format) {
   write_record(format, form_fields(details, format), {savings, radices, counts, measurements, estimates});
 }
 
+void tell_stored_notes(const v1::PrimeDetails& details) {
+  std::set<std::string> notes;
+  for (const auto* rows : {&details.measurements(), &details.estimates()}) {
+    for (const v1::Measurement& row : *rows) {
+      if (!row.note().empty()) notes.insert(fmt::format("note: {}: {}", row.workload(), row.note()));
+    }
+  }
+  for (const std::string& note : notes) tell(printable(note));
+}
+
 int show_prime(const Arguments& arguments) {
   arguments.forbid_together("certificate", {"no-store"});
   const Format format = format_of(arguments);
@@ -155,6 +169,7 @@ int show_prime(const Arguments& arguments) {
     write_certificate(arguments.text("certificate"), details.certificate());
   }
   print_details(details, format);
+  if (is_for_people(format)) tell_stored_notes(details);
   return 0;
 }
 

@@ -6,6 +6,7 @@
 #include "host/number/published.hpp"
 #include "host/number/text.hpp"
 #include "host/search/presets.hpp"
+#include "host/workloads/workload.hpp"
 
 namespace zeroword::cli {
 namespace {
@@ -24,6 +25,17 @@ std::vector<Completion> names_in(std::span<const Entry> table, Text Entry::* sum
   return all;
 }
 
+// `list` takes one NAME, which may be that of a workload's rows.
+std::vector<Completion> operation_names(bool with_workloads) {
+  std::vector<Completion> all = names_in(kernels::operations(), &kernels::Operation::summary);
+  if (!with_workloads) return all;
+  for (const workloads::Workload& workload : workloads::workloads()) {
+    for (int part = 0; part < std::ssize(workload.parts); ++part)
+      all.push_back({workload.operation(part), std::string(workload.summary)});
+  }
+  return all;
+}
+
 std::vector<Completion> calculation_names() {
   std::vector<Completion> all = alternatives("add|sub|neg|half|mul|sqr|inv|sqrt|is-square|pow|sop");
   for (std::size_t i = 0, count = all.size(); i < count; ++i) all.push_back({"fp2-" + all[i].word});
@@ -38,7 +50,8 @@ std::vector<Completion> flag_values(const Option& option) {
   if (option.name == "engine") return alternatives("auto|direct|sieve|lattice|sample");
   if (option.name == "device") return alternatives("auto|cpu|cuda");
   if (option.name == "preset") return names_in(presets(), &Preset::summary);
-  if (option.name == "op") return names_in(kernels::operations(), &kernels::Operation::summary);
+  if (option.name == "op") return operation_names(option.value == "NAME");
+  if (option.name == "workload") return names_in(workloads::workloads(), &workloads::Workload::summary);
   if (option.name == "target") return names_in(kernels::targets(), &kernels::Target::features);
   if (option.name == "core") return names_in(modelled_cores(), &Core::features);
   // Such as "cofactor|size", where capitals would stand for the user's own text.

@@ -7,30 +7,32 @@
 namespace zeroword::cli {
 namespace {
 
-void add_line(ComparedPrime& prime, const std::string& op, std::string_view target,
-              double Measurement::* time) {
+void add_line(ComparedPrime& prime, const std::string& op, std::string_view target) {
   ComparedLine& line = prime.lines.emplace_back(ComparedLine{op, std::string(target)});
   for (const MeasuredPrime* measured : prime.on) {
     const Measure measure{op, false, target == kFastestLine || target == "GMP" ? "" : line.target};
     const Measurement* row = measured != nullptr ? measure.of(*measured) : nullptr;
-    line.ns.push_back(row != nullptr ? std::optional(row->*time) : std::nullopt);
+    std::optional<double>& ns = line.ns.emplace_back();
+    if (row != nullptr) ns = target == "GMP" ? row->baseline_ns : row->figure();
   }
 }
 
 void add_lines(ComparedPrime& prime) {
   std::vector<std::string> ops;
   std::map<std::string, std::set<std::string>> targets;
+  std::set<std::string> with_baseline;
   for (const MeasuredPrime* measured : prime.on) {
     if (measured == nullptr) continue;
     for (const Measurement& row : measured->rows) {
       if (!targets.contains(row.op)) ops.push_back(row.op);
       targets[row.op].insert(row.target);
+      if (row.workload.empty()) with_baseline.insert(row.op);
     }
   }
   for (const std::string& op : ops) {
-    add_line(prime, op, kFastestLine, &Measurement::ns);
-    for (const std::string& target : targets[op]) add_line(prime, op, target, &Measurement::ns);
-    add_line(prime, op, "GMP", &Measurement::baseline_ns);
+    add_line(prime, op, kFastestLine);
+    for (const std::string& target : targets[op]) add_line(prime, op, target);
+    if (with_baseline.contains(op)) add_line(prime, op, "GMP");
   }
 }
 

@@ -36,14 +36,31 @@ std::string figure_html(const Measure& measure, const Measurement& row) {
     return fmt::format(
         "<div><dt>{}</dt><dd><b>{} cycles</b> estimated<small>{}, 2<sup>{}</sup> · {:.0f} "
         "instructions</small></dd></div>",
-        html_prose(measure.name()), time_text(row.cycles), html_text(row.target), row.radix,
+        html_prose(measure.name()), time_text(row.figure()), html_text(row.target), row.radix,
         row.instructions);
   }
+  // GMP's time is that of dependent calls on one element.
+  const double against_gmp = row.goal == field::Goal::kLatency ? row.latency_ns : row.ns;
   return fmt::format(
-      "<div><dt>{}</dt><dd><b>{}</b> ± {:.1f}%<small>{}, 2<sup>{}</sup> · {:.1f}× GMP’s "
-      "speed</small></dd></div>",
-      html_prose(measure.name()), time_text(row.ns) + " ns", 100 * (row.ns_high / row.ns - 1),
-      html_text(row.target), row.radix, row.baseline_ns / row.ns);
+      "<div><dt>{}</dt><dd><b>{}</b> ± {:.1f}%<small>{}, 2<sup>{}</sup> · {}</small></dd></div>",
+      html_prose(measure.name()), time_text(row.figure()) + " ns", 100 * (row.high() / row.figure() - 1),
+      html_text(row.target), row.radix,
+      row.workload.empty() ? fmt::format("{:.1f}× GMP’s speed", row.baseline_ns / against_gmp)
+                           : html_text(row.algorithm));
+}
+
+std::string figure_if_taken(double figure) { return figure > 0 ? time_text(figure) : ""; }
+
+// Each note once, and the counts of each algorithm of a workload.
+std::string workload_facts(const MeasuredPrime& prime) {
+  std::set<std::string> lines;
+  for (const Measurement& row : prime.rows) {
+    if (!row.note.empty()) lines.insert(fmt::format("{}: {}", row.workload, row.note));
+    if (!row.counts.empty()) lines.insert(fmt::format("{} by {}: {}", row.op, row.algorithm, row.counts));
+  }
+  std::string html;
+  for (const std::string& line : lines) html += R"(<p class="verdict">)" + html_text(line) + "</p>";
+  return html;
 }
 
 }  // namespace
@@ -52,19 +69,21 @@ std::string kernel_table(const MeasuredPrime& prime) {
   const bool is_estimated = !prime.rows.empty() && prime.rows.front().estimated;
   std::string html = fmt::format(
       R"(<div class="scroll"><table><tr><th>op<th>target<th>radix<th>{}<th>algorithm<th>mults<th>{})",
-      is_estimated ? "estimated cycles" : "ns", is_estimated ? "instructions" : "interval<th>GMP");
+      is_estimated ? "estimated cycles" : "ns",
+      is_estimated ? "instructions<th>latency" : "interval<th>latency<th>throughput<th>GMP");
   for (std::size_t i = 0; i < prime.rows.size(); ++i) {
     const Measurement& row = prime.rows[i];
     const bool leads = i == 0 || prime.rows[i - 1].op != row.op;
     html += fmt::format("<tr{}><td>{}<td>{}<td>{}<td>{}<td>{}<td>{}<td>", leads ? R"( class="lead")" : "",
                         html_text(row.op), html_text(row.target), row.radix, time_text(row.figure()),
                         html_text(row.algorithm),
-                        row.algorithm == kLibraryAlgorithm ? "" : std::to_string(row.multiplications));
-    html += is_estimated ? fmt::format("{:.0f}", row.instructions)
-                         : fmt::format("{}–{}<td>{}", time_text(row.ns_low), time_text(row.ns_high),
-                                       time_text(row.baseline_ns));
+                        row.has_multiplications() ? std::to_string(row.multiplications) : "");
+    html += is_estimated ? fmt::format("{:.0f}<td>{}", row.instructions, figure_if_taken(row.latency_cycles))
+                         : fmt::format("{}–{}<td>{}<td>{}<td>{}", time_text(row.low()), time_text(row.high()),
+                                       figure_if_taken(row.latency_ns), figure_if_taken(row.throughput_ns),
+                                       figure_if_taken(row.baseline_ns));
   }
-  return html + "</table></div>";
+  return html + "</table></div>" + workload_facts(prime);
 }
 
 std::string prime_card(const MeasuredPrime& prime, std::size_t index, std::span<const Measure> measures,

@@ -23,7 +23,9 @@ constexpr std::string_view kStyle =
 constexpr std::string_view kMethod = R"(<ul>
 <li>Every kernel was generated for its prime, and checked against FLINT before it was timed.
 <li>A time is for one element, in a chain of dependent calls. A vector target needs 4 or 8 independent elements
-to reach it.
+to reach it. Latency is the time of one such call, and throughput that for one element in independent calls.
+<li>A workload checks its own result before and after it is timed. A run above a millisecond is timed 3 to 32 times:
+its time is the lower quartile, and its interval runs from the least to the median.
 <li>Short samples of all kernels take turns on one pinned thread. Each is divided by a reference kernel timed
 just before and after it, which cancels the drift of the machine’s speed.
 <li>Samples beside a disturbed reference, or beyond 2.5σ, are dropped.
@@ -39,7 +41,7 @@ constexpr std::string_view kEstimateMethod = R"(<ul>
 <li>Instructions are those of the assembled object that one call executes, divided by the elements of a call.
 The target portable is compiled with -O3.
 <li>Cycles are llvm-mca’s for those instructions, in a stream of independent calls. Every load hits the first cache,
-no load waits for a store, and every branch is predicted.
+no load waits for a store, and every branch is predicted. Latency is that of one call alone.
 </ul>)";
 
 // Figures that compare: the times of a machine, or the estimates for one core.
@@ -218,14 +220,21 @@ std::string report_html(std::span<const Report> machines, std::span<const std::s
         fmt::format("{}{} ({})", separator, html_text(report.machine.name), html_text(report.machine.cpu));
     facts += machine_facts(report);
   }
+  std::set<std::string> notes;
+  for (const MeasuredPrime& prime : machines.front().primes) {
+    for (const Measurement& row : prime.rows) {
+      if (!row.note.empty() && notes.insert(row.note).second)
+        missing += R"(<p class="verdict"><b>Note:</b> )" + html_text(row.workload + ": " + row.note) + "</p>";
+    }
+  }
   for (const std::string& omission : omissions)
     missing += R"(<p class="verdict"><b>Note:</b> )" + html_text(omission) + "</p>";
   const Report& first = machines.front();
   std::string summary, method;
   if (!first.primes.empty() || first.cores.empty()) {
     summary = fmt::format(
-        R"(<p>Measured by zeroword on {}, {}. Times are in nanoseconds for one element. <a href="#method">Method</a></p>)",
-        places, html_text(first.date));
+        R"(<p>Measured by zeroword on {}, {}. Times are in nanoseconds {}. <a href="#method">Method</a></p>)",
+        places, html_text(first.date), field::goal_scope(first.goal()));
     method = fmt::format("<h2 id=\"method\">{} and method</h2>\n{}\n{}",
                          machines.size() > 1 ? "Machines" : "Machine", facts, kMethod);
   } else {
@@ -234,8 +243,8 @@ std::string report_html(std::span<const Report> machines, std::span<const std::s
   for (const CoreReport& core : first.cores) {
     names += fmt::format("{}{} (estimated)", names.empty() ? "" : ", ", html_text(core.name));
     summary += fmt::format(
-        R"(<p><b>Estimated, not measured</b>, for {}, {}. Cycles are llvm-mca’s, for one element. <a href="#estimates">Method</a></p>)",
-        html_text(core_label(core.name)), html_text(first.date));
+        R"(<p><b>Estimated, not measured</b>, for {}, {}. Cycles are llvm-mca’s, {}. <a href="#estimates">Method</a></p>)",
+        html_text(core_label(core.name)), html_text(first.date), field::goal_scope(first.goal()));
   }
   return fmt::format(R"(<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">

@@ -29,6 +29,11 @@ struct Report {
     for (const CoreReport& core : cores) count = std::max(count, core.primes.size());
     return count;
   }
+  // All rows have the same.
+  field::Goal goal() const {
+    const std::vector<MeasuredPrime>& any = primes.empty() && !cores.empty() ? cores.front().primes : primes;
+    return any.empty() || any.front().rows.empty() ? field::Goal::kNone : any.front().rows.front().goal;
+  }
 };
 
 // Of one machine, or comparing several. `omissions` say what was asked for and is missing.

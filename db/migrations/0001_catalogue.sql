@@ -189,6 +189,11 @@ CREATE TABLE measurements (
   baseline_ns double precision NOT NULL,
   radix integer NOT NULL,
   multiplications integer NOT NULL,
+  latency_ns double precision,
+  throughput_ns double precision,
+  workload text,
+  counts text,
+  note text,
   code_hash text NOT NULL,
   measured_at timestamptz NOT NULL DEFAULT now()
 );
@@ -207,6 +212,10 @@ CREATE TABLE estimates (
   core text NOT NULL,
   cycles double precision NOT NULL,
   instructions double precision NOT NULL,
+  latency_cycles double precision,
+  workload text,
+  counts text,
+  note text,
   tools text NOT NULL,
   code_hash text NOT NULL,
   estimated_at timestamptz NOT NULL DEFAULT now()
@@ -325,16 +334,19 @@ COMMENT ON COLUMN zeroword.primes.source IS 'Where it was published, or how it w
 COMMENT ON COLUMN zeroword.primes.jobs IS 'The searches that found it.';
 
 CREATE VIEW zeroword.measurements AS
-SELECT p, expression, op, target, algorithm, ns, ns_low, ns_high, baseline_ns, radix, multiplications,
-       name AS machine, false AS estimated, cpu, flags, compiler, code_hash, measured_at
+SELECT p, expression, op, target, algorithm, ns, ns_low, ns_high,
+       CASE WHEN workload IS NULL THEN baseline_ns END AS baseline_ns, radix,
+       CASE WHEN workload IS NULL THEN multiplications END AS multiplications,
+       name AS machine, false AS estimated, latency_ns, throughput_ns, workload, counts, note,
+       cpu, flags, compiler, code_hash, measured_at
 FROM measurements JOIN machines ON machines.id = machine_id;
-COMMENT ON VIEW zeroword.measurements IS 'One row for each kernel and each time that it was measured.';
+COMMENT ON VIEW zeroword.measurements IS 'One row for each kernel or part of a workload, and each time that it was measured.';
 COMMENT ON COLUMN zeroword.measurements.p IS 'The prime, which need not be in `primes`.';
 COMMENT ON COLUMN zeroword.measurements.expression IS 'p in the notation that every command reads.';
 COMMENT ON COLUMN zeroword.measurements.op IS 'The operation, such as reduce.';
 COMMENT ON COLUMN zeroword.measurements.target IS 'The instruction set, such as avx2.';
 COMMENT ON COLUMN zeroword.measurements.algorithm IS 'The recipe of the kernel.';
-COMMENT ON COLUMN zeroword.measurements.ns IS 'Nanoseconds per element.';
+COMMENT ON COLUMN zeroword.measurements.ns IS 'Nanoseconds per element, in a chain of dependent calls.';
 COMMENT ON COLUMN zeroword.measurements.ns_low IS 'The low end of the interval around ns.';
 COMMENT ON COLUMN zeroword.measurements.ns_high IS 'Its high end. Rows whose intervals overlap are a tie.';
 COMMENT ON COLUMN zeroword.measurements.baseline_ns IS 'The time of GMP for the same operation, in the same run.';
@@ -342,6 +354,11 @@ COMMENT ON COLUMN zeroword.measurements.radix IS 'Bits in a limb.';
 COMMENT ON COLUMN zeroword.measurements.multiplications IS 'Limb products per element.';
 COMMENT ON COLUMN zeroword.measurements.machine IS 'The name of the machine.';
 COMMENT ON COLUMN zeroword.measurements.estimated IS 'False: these figures are from a clock. See the view `estimates`.';
+COMMENT ON COLUMN zeroword.measurements.latency_ns IS 'Nanoseconds of one dependent call, however many elements it holds.';
+COMMENT ON COLUMN zeroword.measurements.throughput_ns IS 'Nanoseconds per element in independent calls.';
+COMMENT ON COLUMN zeroword.measurements.workload IS 'The workload of which op is a part; null for a kernel.';
+COMMENT ON COLUMN zeroword.measurements.counts IS 'The field operations of that part, as in mul=1275 sqr=1020.';
+COMMENT ON COLUMN zeroword.measurements.note IS 'What is to be shown with the row.';
 COMMENT ON COLUMN zeroword.measurements.cpu IS 'The model of the processor.';
 COMMENT ON COLUMN zeroword.measurements.flags IS 'Its instruction sets that matter to kernels.';
 COMMENT ON COLUMN zeroword.measurements.compiler IS 'The compiler of the kernel.';
@@ -349,21 +366,26 @@ COMMENT ON COLUMN zeroword.measurements.code_hash IS 'A hash of the source text 
 COMMENT ON COLUMN zeroword.measurements.measured_at IS 'When it was stored.';
 
 CREATE VIEW zeroword.estimates AS
-SELECT p, expression, op, target, algorithm, core, cycles, instructions, radix, multiplications,
-       true AS estimated, tools, code_hash, estimated_at
+SELECT p, expression, op, target, algorithm, core, cycles, instructions, radix,
+       CASE WHEN workload IS NULL THEN multiplications END AS multiplications,
+       true AS estimated, latency_cycles, workload, counts, note, tools, code_hash, estimated_at
 FROM estimates;
-COMMENT ON VIEW zeroword.estimates IS 'One row for each kernel and each time that it was estimated for a core.';
+COMMENT ON VIEW zeroword.estimates IS 'One row for each kernel or part of a workload, and each time that it was estimated for a core.';
 COMMENT ON COLUMN zeroword.estimates.p IS 'The prime, which need not be in `primes`.';
 COMMENT ON COLUMN zeroword.estimates.expression IS 'p in the notation that every command reads.';
 COMMENT ON COLUMN zeroword.estimates.op IS 'The operation, such as reduce.';
 COMMENT ON COLUMN zeroword.estimates.target IS 'The instruction set, such as armv7.';
 COMMENT ON COLUMN zeroword.estimates.algorithm IS 'The recipe of the kernel.';
 COMMENT ON COLUMN zeroword.estimates.core IS 'The core that was modelled, such as cortex-a9.';
-COMMENT ON COLUMN zeroword.estimates.cycles IS 'Cycles per element, as llvm-mca estimates them.';
+COMMENT ON COLUMN zeroword.estimates.cycles IS 'Cycles per element in independent calls, as llvm-mca estimates them.';
 COMMENT ON COLUMN zeroword.estimates.instructions IS 'Instructions executed per element.';
 COMMENT ON COLUMN zeroword.estimates.radix IS 'Bits in a limb.';
 COMMENT ON COLUMN zeroword.estimates.multiplications IS 'Limb products per element.';
 COMMENT ON COLUMN zeroword.estimates.estimated IS 'True: these figures are from a model, not from a clock.';
+COMMENT ON COLUMN zeroword.estimates.latency_cycles IS 'Cycles of one call alone, however many elements it holds.';
+COMMENT ON COLUMN zeroword.estimates.workload IS 'The workload of which op is a part; null for a kernel.';
+COMMENT ON COLUMN zeroword.estimates.counts IS 'The field operations of that part, as in mul=1275 sqr=1020.';
+COMMENT ON COLUMN zeroword.estimates.note IS 'What is to be shown with the row.';
 COMMENT ON COLUMN zeroword.estimates.tools IS 'The versions of llvm-mca and of the compiler.';
 COMMENT ON COLUMN zeroword.estimates.code_hash IS 'A hash of the source text of the kernel.';
 COMMENT ON COLUMN zeroword.estimates.estimated_at IS 'When it was stored.';

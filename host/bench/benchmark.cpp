@@ -3,21 +3,19 @@
 #include "host/bench/benchmark.hpp"
 
 #include <algorithm>
-#include <atomic>
-#include <future>
+#include <iterator>
 #include <set>
 
-#include "host/base/cores.hpp"
 #include "host/base/machine_lock.hpp"
-#include "host/base/stop_scope.hpp"
 #include "host/bench/baseline.hpp"
 #include "host/bench/device_bench.hpp"
 #include "host/bench/estimate/rows.hpp"
 #include "host/bench/library.hpp"
 #include "host/bench/machine.hpp"
+#include "host/bench/parallel.hpp"
 #include "host/bench/plan.hpp"
 #include "host/bench/subject.hpp"
-#include "host/number/flint_scope.hpp"
+#include "host/bench/whole/rows.hpp"
 
 namespace zeroword {
 namespace {
@@ -26,59 +24,24 @@ constexpr std::size_t kPrimesInGroup = 16;
 
 using LoadedSet = std::vector<Subject>;
 
-int builder_count(const std::vector<KernelSet>& sets) {
-  // The compiler needs hundreds of megabytes for the C of the largest primes.
-  const bool is_heavy = std::any_of(sets.begin(), sets.end(), [](const KernelSet& set) {
-    return set.target->language == kernels::Language::kC && set.prime->p.bits() > 2048;
-  });
-  return std::min(usable_cores(), is_heavy ? 2 : 8);
-}
-
-// What `work` gives for each set.
-template <class Work>
-auto build_in_parallel(const std::vector<KernelSet>& sets, const std::stop_token& stop,
-                       const MachineLock::OnWait& on_wait, const Work& work) {
-  // The compiler would disturb the measurements of others.
-  const MachineLock lock(MachineLock::Purpose::kWork, stop, on_wait);
-  std::vector<decltype(work(sets.front()))> loaded(sets.size());
-  std::atomic<std::size_t> next = 0;
-  const auto build = [&] {
-    const FlintScope flint;
-    const StopScope scope(stop);
-    try {
-      for (std::size_t i = next++; i < sets.size() && !stop.stop_requested(); i = next++) {
-        loaded[i] = work(sets[i]);
-      }
-    } catch (...) {
-      next = sets.size();
-      // A compiler that was stopped has not failed.
-      if (!stop.stop_requested()) throw;
-    }
-  };
-  std::vector<std::future<void>> builders(builder_count(sets));
-  for (std::future<void>& builder : builders) builder = std::async(std::launch::async, build);
-  for (std::future<void>& builder : builders) builder.get();
-  if (stop.stop_requested()) throw Interrupted();
-  return loaded;
-}
-
-// `timings` has one entry for each subject.
+// `timings` has two entries for each subject: of its dependent calls, and of its independent ones.
 void append_rows(std::vector<Measurement>& rows, const KernelSet& set, const LoadedSet& loaded,
                  std::span<const Timing> timings, const Timing& baseline) {
-  const Timing* fastest = nullptr;
-  for (std::size_t i = 0; i < loaded.size(); ++i) {
-    if (loaded[i].row.is_comparison()) continue;
-    if (fastest == nullptr || timings[i].mean < fastest->mean) fastest = &timings[i];
-  }
   const double lanes = set.target->lanes;
+  std::vector<Measurement> own;
   for (std::size_t i = 0; i < loaded.size(); ++i) {
-    if (i >= set.always_reported && &timings[i] != fastest) continue;
-    Measurement& row = rows.emplace_back(loaded[i].row);
-    row.ns = timings[i].mean / lanes;
-    row.ns_low = timings[i].low / lanes;
-    row.ns_high = timings[i].high / lanes;
+    const Timing &dependent = timings[2 * i], &independent = timings[2 * i + 1];
+    Measurement& row = own.emplace_back(loaded[i].row);
+    row.ns = dependent.mean / lanes;
+    row.ns_low = dependent.low / lanes;
+    row.ns_high = dependent.high / lanes;
+    row.latency_ns = dependent.mean;
+    row.throughput_ns = independent.mean / lanes;
+    row.throughput_ns_low = independent.low / lanes;
+    row.throughput_ns_high = independent.high / lanes;
     row.baseline_ns = baseline.mean;
   }
+  std::ranges::move(reported_rows(set, std::move(own)), std::back_inserter(rows));
 }
 
 std::vector<Measurement> measure_group(const std::vector<KernelSet>& sets, const kernels::KernelCache& cache,
@@ -100,7 +63,10 @@ std::vector<Measurement> measure_group(const std::vector<KernelSet>& sets, const
     if (!shares_baseline) contestants.push_back({set.op + " GMP", {gmp_chain(set.op, set.prime->p)}});
     first[i] = contestants.size();
     const std::string family = set.op + " " + std::string(set.target->name);
-    for (const Subject& subject : loaded[i]) contestants.push_back({family, subject.placements});
+    for (const Subject& subject : loaded[i]) {
+      contestants.push_back({family, subject.placements});
+      contestants.push_back({family, subject.independent, set.goal != field::Goal::kThroughput});
+    }
   }
   const MachineLock lock(MachineLock::Purpose::kMeasurement, stop, on_wait);
   const std::vector<Timing> timings = timer.time(contestants, stop);
@@ -124,10 +90,12 @@ std::vector<Measurement> run_benchmark(const BenchRequest& request, const BenchC
   const std::string machine = machine_name();
   const Estimators estimators(plan);
   Timer timer;
-  // Estimates are not compared within a group, and take long enough to be reported and stored often.
+  // Estimates are not compared within a group, and like workloads take long enough to be reported and stored
+  // often.
   const bool times =
       std::ranges::any_of(plan.venues(), [](const Venue& venue) { return venue.core == nullptr; });
-  const std::size_t group_size = times || plan.venues().empty() ? kPrimesInGroup : kPrimesInGroup / 4;
+  const std::size_t group_size =
+      request.workloads.empty() && (times || plan.venues().empty()) ? kPrimesInGroup : kPrimesInGroup / 4;
 
   std::vector<Measurement> rows;
   std::set<std::string> told;
@@ -142,18 +110,31 @@ std::vector<Measurement> run_benchmark(const BenchRequest& request, const BenchC
     BenchProgress progress{done + size, total};
     const std::span group = std::span(request.primes).subspan(done, size);
     std::vector<KernelSet> timed, estimated;
+    std::vector<WorkloadSet> timed_workloads, estimated_workloads;
+    std::vector<std::string> refusals;
     for (const BenchPrime& prime : group) {
       for (KernelSet& set : plan.kernel_sets(prime))
         (set.core == nullptr ? timed : estimated).push_back(std::move(set));
+      for (WorkloadSet& set : workload_sets(request, plan, prime, refusals))
+        (set.core == nullptr ? timed_workloads : estimated_workloads).push_back(std::move(set));
     }
-    progress.rows = measure_group(timed, cache, timer, stop, on_wait);
+    const auto append = [&](const std::vector<Measurement>& more) {
+      progress.rows.insert(progress.rows.end(), more.begin(), more.end());
+    };
+    append(measure_workloads(timed_workloads, cache, timer, stop, on_wait));
+    append(measure_group(timed, cache, timer, stop, on_wait));
     append_device_rows(progress.rows, request, group, timer, stop);
     done += size;
     for (Measurement& row : progress.rows) row.machine = machine;
+    if (!estimated_workloads.empty()) {
+      const auto estimate = [&](const WorkloadSet& set) {
+        return estimate_workloads(set, cache, estimators, stop);
+      };
+      std::ranges::for_each(build_in_parallel(estimated_workloads, stop, on_wait, estimate), append);
+    }
     if (!estimated.empty()) {
       const auto estimate = [&](const KernelSet& set) { return estimators.rows(cache, set); };
-      for (const std::vector<Measurement>& more : build_in_parallel(estimated, stop, on_wait, estimate))
-        progress.rows.insert(progress.rows.end(), more.begin(), more.end());
+      std::ranges::for_each(build_in_parallel(estimated, stop, on_wait, estimate), append);
     }
     rows.insert(rows.end(), progress.rows.begin(), progress.rows.end());
     if (on_progress) on_progress(progress);

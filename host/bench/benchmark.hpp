@@ -1,4 +1,4 @@
-// Generates, checks and times the kernels of a list of primes, and ranks the results.
+// Generates, checks and times the kernels and workloads of a list of primes, and ranks the results.
 #pragma once
 
 #include <cstddef>
@@ -11,6 +11,10 @@
 #include "host/number/integer.hpp"
 
 namespace zeroword {
+
+namespace workloads {
+struct Workload;
+}
 
 struct BenchPrime {
   Integer p;
@@ -36,6 +40,11 @@ struct BenchRequest {
   // Time nothing, and estimate for this core. The default targets are then those of its architecture that it
   // runs, and "all" adds `portable` and those of its 32-bit state.
   std::string core;
+  // With these, kernels are measured only where `ops` names them. Each runs on the tuned field of every
+  // target, by default in the fastest radix, and is left out for a prime that it does not fit.
+  std::vector<const workloads::Workload*> workloads;
+  // What "auto" algorithms, tuning and the ranking go by.
+  field::Goal goal = field::Goal::kNone;
 };
 
 struct BenchProgress {
@@ -47,17 +56,18 @@ struct BenchProgress {
 using BenchCallback = std::function<void(const BenchProgress&)>;
 
 // Throws InputError, at once, for an unknown name, a target that this processor lacks, a modulus that is
-// even, composite or too large, or a prime that none of the algorithms fits.
-void validate(const BenchRequest& request);
+// even, composite or too large, or a prime that none of the algorithms fits; and where the
+// workloads fit no prime at all. Gives notes on the workloads that are left out for a prime.
+std::vector<std::string> validate(const BenchRequest& request);
 
 // Takes out the named targets that this processor lacks, and then the radices that no other target takes.
 // Gives a note on each target. Where that leaves nothing to measure, it takes out the primes too.
 std::vector<std::string> drop_missing_targets(BenchRequest& request);
 
 // Validates, then measures a few primes at a time and reports them on the calling thread. Returns every
-// row, in the order of the primes, but for each few their estimates last. Timing holds the MachineLock.
-// Throws Interrupted once `stop` is requested, and Error where the compiler is missing or a kernel fails its
-// check.
+// row, for each few primes those of workloads first and estimates last. Timing holds the MachineLock.
+// Throws Interrupted once `stop` is requested, and Error where the compiler is missing or a kernel or a
+// workload fails its check.
 std::vector<Measurement> run_benchmark(const BenchRequest& request, const BenchCallback& on_progress = {},
                                        const std::stop_token& stop = {});
 

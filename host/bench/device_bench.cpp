@@ -18,7 +18,8 @@ DeviceBench& installed_bench() {
 }
 
 bool names_device(const BenchRequest& request) {
-  return std::ranges::count(request.targets, kDeviceTarget) > 0;
+  const bool has_kernels = request.workloads.empty() || !request.ops.empty();
+  return has_kernels && std::ranges::count(request.targets, kDeviceTarget) > 0;
 }
 
 // Operations that are built on several kernels have no recipes, and are left out.
@@ -54,6 +55,8 @@ std::optional<std::string> why_no_device_bench() {
 
 void validate_device_target(const BenchRequest& request) {
   if (!names_device(request)) return;
+  if (request.goal == field::Goal::kLatency)
+    throw InputError("--goal: the target cuda is measured for its throughput alone");
   if (const auto reason = why_no_device_bench())
     throw InputError(fmt::format("the target cuda cannot run here: {}", *reason));
   if (!request.radices.empty() && std::ranges::count(request.radices, kDeviceRadix) == 0)
@@ -77,6 +80,10 @@ void append_device_rows(std::vector<Measurement>& rows, const BenchRequest& requ
       const Contestant baseline{row.op + " GMP", {gmp_chain(row.op, prime.p)}};
       row.baseline_ns = timer.time({&baseline, 1}, stop).front().mean;
       row.expression = prime.expression;
+      row.throughput_ns = row.ns;
+      row.throughput_ns_low = row.ns_low;
+      row.throughput_ns_high = row.ns_high;
+      row.goal = request.goal;
     }
     // The rows of one prime stay together.
     const auto last = std::ranges::find(rows.rbegin(), rows.rend(), prime.p, &Measurement::p);

@@ -7,12 +7,14 @@
 namespace zeroword {
 namespace {
 
-// Two elements of Fp2, and for each lane a number of full length, as bytes.
+// Three elements of Fp2, of which the result may be the first, and for each lane a number of full length, as
+// bytes.
 struct LibraryOperands {
-  explicit LibraryOperands(const field::Field& field)
-      : elements(field.elements(4)),
+  LibraryOperands(const field::Field& field, bool in_place)
+      : elements(field.elements(6)),
         a(elements[0]),
         b(elements[2]),
+        r(elements[in_place ? 0 : 4]),
         length(field.bytes()),
         symbols(field.lanes()) {
     const Integer& p = field.plan().layout.p();
@@ -28,6 +30,7 @@ struct LibraryOperands {
   field::Elements elements;
   std::uint64_t* a;
   std::uint64_t* b;
+  std::uint64_t* r;
   std::size_t length;
   std::vector<std::uint8_t> bytes;
   std::vector<std::int32_t> symbols;
@@ -41,23 +44,23 @@ struct LibraryOperation {
 std::span<const LibraryOperation> library_table() {
   using F = const field::Functions&;
   using O = LibraryOperands&;
-  constexpr auto kInv = [](F f, O o) { f.inv(o.a, o.a); };
-  constexpr auto kSqrt = [](F f, O o) { f.sqrt(o.a, o.a); };
-  constexpr auto kPow = [](F f, O o) { f.pow(o.a, o.a, o.bytes.data(), o.length); };
+  constexpr auto kInv = [](F f, O o) { f.inv(o.r, o.a); };
+  constexpr auto kSqrt = [](F f, O o) { f.sqrt(o.r, o.a); };
+  constexpr auto kPow = [](F f, O o) { f.pow(o.r, o.a, o.bytes.data(), o.length); };
   static const auto table = std::to_array<LibraryOperation>({
       {"inv", kInv},
       {"sqrt", kSqrt},
       {"pow", kPow},
       {"legendre", [](F f, O o) { f.legendre(o.symbols.data(), o.a); }},
-      {"select", [](F f, O o) { f.select(o.a, o.a, o.b, 0); }},
+      {"select", [](F f, O o) { f.select(o.r, o.a, o.b, 0); }},
       {"cswap", [](F f, O o) { f.cswap(o.a, o.b, 0); }},
       {"is-equal", [](F f, O o) { f.is_equal(o.a, o.b); }},
       {"from-bytes", [](F f, O o) { f.from_bytes(o.a, o.bytes.data()); }},
       {"to-bytes", [](F f, O o) { f.to_bytes(o.bytes.data(), o.a); }},
-      {"fp2-add", [](F f, O o) { f.add(o.a, o.a, o.b); }},
-      {"fp2-sub", [](F f, O o) { f.sub(o.a, o.a, o.b); }},
-      {"fp2-neg", [](F f, O o) { f.neg(o.a, o.a); }},
-      {"fp2-half", [](F f, O o) { f.half(o.a, o.a); }},
+      {"fp2-add", [](F f, O o) { f.add(o.r, o.a, o.b); }},
+      {"fp2-sub", [](F f, O o) { f.sub(o.r, o.a, o.b); }},
+      {"fp2-neg", [](F f, O o) { f.neg(o.r, o.a); }},
+      {"fp2-half", [](F f, O o) { f.half(o.r, o.a); }},
       {"fp2-inv", kInv},
       {"fp2-sqrt", kSqrt},
       {"fp2-pow", kPow},
@@ -91,10 +94,13 @@ Subject LibraryShelf::subject(const KernelSet& set) {
   subject.row.algorithm = kLibraryAlgorithm;
   subject.row.code_hash = library->code_hash();
   for (int copy = 0; copy < kPlacements; ++copy) {
-    subject.placements.emplace_back(
-        [library, call, functions, operands = std::make_shared<LibraryOperands>(*library)](int length) {
-          for (int i = 0; i < length; ++i) call(*functions, *operands);
-        });
+    for (const bool in_place : {true, false}) {
+      const auto operands = std::make_shared<LibraryOperands>(*library, in_place);
+      (in_place ? subject.placements : subject.independent)
+          .emplace_back([library, call, functions, operands](int length) {
+            for (int i = 0; i < length; ++i) call(*functions, *operands);
+          });
+    }
   }
   return subject;
 }

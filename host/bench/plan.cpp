@@ -4,12 +4,11 @@
 
 #include <algorithm>
 
-#include "host/base/stop_scope.hpp"
 #include "host/bench/device_bench.hpp"
 #include "host/bench/library.hpp"
 #include "host/kernels/load/toolchain.hpp"
 #include "host/kernels/shortlist.hpp"
-#include "host/number/flint.hpp"
+#include "host/workloads/workload.hpp"
 
 namespace zeroword {
 namespace {
@@ -33,25 +32,11 @@ void require_among(const Names& known, std::string_view name, std::string_view k
   throw InputError(fmt::format("unknown {} '{}'; choose from: {}", kind, name.substr(0, 64), choices));
 }
 
-std::string short_name(const BenchPrime& prime) {
-  const std::string name = prime.expression.empty() ? prime.p.hex() : prime.expression;
-  return name.size() <= 120 ? name : name.substr(0, 100) + "...";
-}
-
 void require_radix_at(const Venue& venue, int radix) {
   kernels::require_radix(*venue.target, radix);
   if (venue.core == nullptr || venue.core->architecture != kernels::Architecture::kArmv7 || radix <= 32)
     return;
   throw InputError(fmt::format("{} takes a radix of at most 32 bits, not {}", venue.core->name, radix));
-}
-
-bool takes_radix(const Venue& venue, int radix) {
-  try {
-    require_radix_at(venue, radix);
-    return true;
-  } catch (const InputError&) {
-    return false;
-  }
 }
 
 // `portable` takes the compiler seconds for each prime, and a vector target has its radices too.
@@ -116,6 +101,29 @@ void add_comparisons(std::vector<const kernels::Recipe*>& chosen, const kernels:
 
 }  // namespace
 
+bool takes_radix(const Venue& venue, int radix) {
+  try {
+    require_radix_at(venue, radix);
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+std::optional<std::string> why_not_taken(const kernels::Target& target, const Integer& p) {
+  try {
+    kernels::radices_for(target, p);
+    return std::nullopt;
+  } catch (const InputError& error) {
+    return error.what();
+  }
+}
+
+std::string short_name(const BenchPrime& prime) {
+  const std::string name = prime.expression.empty() ? prime.p.hex() : prime.expression;
+  return name.size() <= 120 ? name : name.substr(0, 100) + "...";
+}
+
 Names bench_operations() {
   Names names;
   for (const kernels::Operation& operation : kernels::operations()) names.emplace_back(operation.name);
@@ -128,25 +136,38 @@ Names chosen_operations(const Names& names) {
   Names chosen;
   for (const std::string& name : names) {
     for (const std::string& op : name == "all" ? bench_operations() : Names{name}) {
-      require_bench_operation(op);
+      if (const workloads::Workload* workload = workloads::workload_of_operation(op))
+        throw InputError(fmt::format("--op: {} is measured by --workload {}", op, workload->name));
+      require_among(bench_operations(), op, "operation");
       add_once(chosen, op);
     }
   }
   return chosen;
 }
 
-void require_bench_operation(std::string_view name) { require_among(bench_operations(), name, "operation"); }
+void require_bench_operation(std::string_view name) {
+  Names known = bench_operations();
+  for (const workloads::Workload& workload : workloads::workloads()) {
+    for (int part = 0; part < std::ssize(workload.parts); ++part) known.push_back(workload.operation(part));
+  }
+  require_among(known, name, "operation");
+}
 
 BenchPlan::BenchPlan(const BenchRequest& request)
-    : ops_(chosen_operations(request.ops)),
+    : ops_(request.ops.empty() && !request.workloads.empty() ? Names() : chosen_operations(request.ops)),
       ops_are_named_(!request.ops.empty()),
       venues_(request.core.empty() ? venues_without_core(request.targets)
                                    : venues_on_core(request.targets, find_core(request.core))),
-      algorithms_(request.algorithms) {
+      algorithms_(request.algorithms),
+      goal_(request.goal) {
   Names known{"auto", "all"};
   for (const std::string& op : ops_) {
     for (const kernels::Recipe& recipe : kernels::recipes(op)) add_once(known, recipe.name);
     if (kernels::recipes(op).empty()) add_once(known, std::string(kLibraryAlgorithm));
+  }
+  for (const workloads::Workload* workload : request.workloads) {
+    for (const workloads::Algorithm& algorithm : workload->algorithms)
+      add_once(known, std::string(algorithm.name));
   }
   for (const std::string& name : algorithms_) require_among(known, name, "algorithm");
   for (const int radix : request.radices) {
@@ -171,6 +192,12 @@ BenchPlan::BenchPlan(const BenchRequest& request)
         "--op: {} is built on several kernels, and only single ones are estimated, such as mul and fp2-mul",
         op));
   }
+}
+
+std::vector<int> BenchPlan::named_radices(const Venue& venue) const {
+  std::vector<int> radices = radices_;
+  std::erase_if(radices, [&](int radix) { return !takes_radix(venue, radix); });
+  return radices;
 }
 
 std::vector<int> BenchPlan::radices_of(const std::string& op, const Venue& venue,
@@ -216,14 +243,23 @@ std::vector<KernelSet> BenchPlan::kernel_sets(const BenchPrime& prime) const {
     const bool is_kernel = !kernels::recipes(op).empty();
     for (const Venue& venue : venues_) {
       if (!is_kernel && venue.core != nullptr) continue;
+      if (const auto reason = why_not_taken(*venue.target, prime.p)) {
+        if (refusal.empty()) refusal = *reason;
+        continue;
+      }
       for (const int radix : radices_of(op, venue, prime)) {
-        KernelSet set{.prime = &prime, .op = op, .target = venue.target, .radix = radix, .core = venue.core};
+        KernelSet set{.prime = &prime,
+                      .op = op,
+                      .target = venue.target,
+                      .radix = radix,
+                      .core = venue.core,
+                      .goal = goal_};
         if (is_kernel) choose_recipes(set, refusal);
         if (!is_kernel || !set.recipes.empty()) sets.push_back(std::move(set));
       }
     }
   }
-  if (sets.empty() && !venues_.empty())
+  if (sets.empty() && !venues_.empty() && !ops_.empty())
     throw InputError(refusal.empty() ? "no kernel has that algorithm" : refusal);
   return sets;
 }
@@ -257,21 +293,6 @@ Names drop_missing_targets(BenchRequest& request) {
   });
   if (request.targets.empty() || (dropped_radices > 0 && request.radices.empty())) request.primes.clear();
   return notes;
-}
-
-void validate(const BenchRequest& request) {
-  const BenchPlan plan(request);
-  for (const BenchPrime& prime : request.primes) {
-    StopScope::check();
-    try {
-      kernels::require_kernel_size(prime.p);
-      if (prime.p < 2 || fmpz_is_probabprime(prime.p.raw()) == 0) throw InputError("it is not prime");
-      plan.kernel_sets(prime);
-    } catch (const InputError& error) {
-      throw InputError(fmt::format("cannot measure {}: {}", short_name(prime), error.what()));
-    }
-  }
-  validate_device_target(request);
 }
 
 }  // namespace zeroword

@@ -1,6 +1,7 @@
 // A request with its names looked up and its defaults filled in.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,11 +12,11 @@
 
 namespace zeroword {
 
-// Every operation that can be measured.
+// Every operation that can be measured, without those of workloads.
 std::vector<std::string> bench_operations();
-// Throws InputError, with the names that exist.
+// Takes the `op` of any row, a workload's too. Throws InputError, with the names that exist.
 void require_bench_operation(std::string_view name);
-// Those that BenchRequest::ops stands for. Throws as the above does.
+// Those that BenchRequest::ops stands for. Throws InputError for an unknown one.
 std::vector<std::string> chosen_operations(const std::vector<std::string>& names);
 
 // A target, and where its kernels are judged.
@@ -24,6 +25,12 @@ struct Venue {
   const Core* core = nullptr;  // null where they are timed on this processor
   bool operator==(const Venue&) const = default;
 };
+
+bool takes_radix(const Venue& venue, int radix);
+// Why the target has no field of this size, or nothing where it has.
+std::optional<std::string> why_not_taken(const kernels::Target& target, const Integer& p);
+// For a message.
+std::string short_name(const BenchPrime& prime);
 
 // The kernels of one prime that share a source file.
 struct KernelSet {
@@ -34,6 +41,7 @@ struct KernelSet {
   std::vector<const kernels::Recipe*> recipes;  // none for an operation of the library
   std::size_t always_reported = 0;  // the recipes after these are reported only where they are the fastest
   const Core* core = nullptr;       // as in Venue
+  field::Goal goal = field::Goal::kNone;
 };
 
 class BenchPlan {
@@ -41,10 +49,13 @@ class BenchPlan {
   // Throws InputError for an unknown name, a target that this processor lacks, or a radix that none takes.
   explicit BenchPlan(const BenchRequest& request);
 
-  // By operation, then by target and radix. Throws InputError where there is nothing to measure.
+  // By operation, then by target and radix. Throws InputError where there are operations, and nothing to
+  // measure.
   std::vector<KernelSet> kernel_sets(const BenchPrime& prime) const;
 
   const std::vector<Venue>& venues() const { return venues_; }
+  // Those of the request that the venue takes.
+  std::vector<int> named_radices(const Venue& venue) const;
 
  private:
   std::vector<int> radices_of(const std::string& op, const Venue& venue, const BenchPrime& prime) const;
@@ -56,6 +67,7 @@ class BenchPlan {
   std::vector<Venue> venues_;
   std::vector<std::string> algorithms_;
   std::vector<int> radices_;
+  field::Goal goal_;
 };
 
 }  // namespace zeroword

@@ -12,8 +12,8 @@ std::vector<RankedMeasurement> rank_measurements(std::vector<Measurement> rows) 
   const auto contest = [&](const Measurement& row) { return std::tie(row.core, order.at(row.op)); };
   std::sort(rows.begin(), rows.end(), [&](const Measurement& a, const Measurement& b) {
     if (contest(a) != contest(b)) return contest(a) < contest(b);
-    return std::tie(a.ns, a.cycles, a.p, a.target, a.radix, a.algorithm) <
-           std::tie(b.ns, b.cycles, b.p, b.target, b.radix, b.algorithm);
+    if (a.figure() != b.figure()) return a.figure() < b.figure();
+    return std::tie(a.p, a.target, a.radix, a.algorithm) < std::tie(b.p, b.target, b.radix, b.algorithm);
   });
   std::vector<RankedMeasurement> ranked;
   ranked.reserve(rows.size());

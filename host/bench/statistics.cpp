@@ -57,6 +57,14 @@ Timing summarise_samples(std::span<const double> samples) {
   return {mean, std::max(0.0, mean - reach), mean + reach};
 }
 
+int samples_of_long_run(double ns) { return static_cast<int>(std::clamp(1e9 / 3 / ns, 3.0, 32.0)); }
+
+Timing summarise_long_runs(const std::vector<double>& samples) {
+  const double figure = quantile(samples, 0.25);
+  return {figure, std::min(quantile(samples, 0), figure * (1 - kNarrowestInterval)),
+          std::max(quantile(samples, 0.5), figure * (1 + kNarrowestInterval))};
+}
+
 double quantile(std::vector<double> samples, double share) {
   if (samples.empty()) throw Error("a quantile needs at least one sample");
   const auto chosen = samples.begin() + std::lround(share * static_cast<double>(samples.size() - 1));

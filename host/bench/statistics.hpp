@@ -18,6 +18,13 @@ struct Timing {
 // number of samples within one shows, such as the core and the load on its sibling.
 Timing summarise_samples(std::span<const double> samples);
 
+// How many samples to take of a run that lasts this many nanoseconds: those of a third of a second, from 3 to
+// 32.
+int samples_of_long_run(double ns);
+// Of a few such samples. A disturbance only ever adds time, so the figure is their lower quartile, and the
+// interval runs from the least to the median. It too is never narrower than ±2%.
+Timing summarise_long_runs(const std::vector<double>& samples);
+
 // The sample that has this share of the others below it.
 double quantile(std::vector<double> samples, double share);
 

@@ -4,6 +4,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <filesystem>
 #include <memory>
@@ -30,9 +31,9 @@ std::shared_ptr<const kernels::Library> load_again(const void* address) {
   return library;
 }
 
-// Each result overwrites the low limbs of the first input, and so feeds the next call.
-Chain kernel_chain(const kernels::Kernel& kernel, int lanes) {
-  const auto arguments = std::make_shared<kernels::Arguments>(kernel.declaration, lanes, true);
+// With `in_place`, each result overwrites the low limbs of the first input, and so feeds the next call.
+Chain kernel_chain(const kernels::Kernel& kernel, int lanes, bool in_place) {
+  const auto arguments = std::make_shared<kernels::Arguments>(kernel.declaration, lanes, in_place);
   for (int i = 0; i < std::ssize(kernel.declaration.parameters); ++i) {
     const kernels::Parameter& parameter = kernel.declaration.parameters[i];
     if (parameter.is_output) continue;
@@ -52,7 +53,17 @@ Measurement untimed_row(const KernelSet& set) {
           .expression = set.prime->expression,
           .op = set.op,
           .target = std::string(set.target->name),
-          .radix = set.radix};
+          .radix = set.radix,
+          .goal = set.goal};
+}
+
+std::vector<Measurement> reported_rows(const KernelSet& set, std::vector<Measurement> rows) {
+  const auto fastest = std::ranges::min_element(
+      rows, {}, [](const Measurement& row) { return std::pair(row.is_comparison(), row.figure()); });
+  std::size_t reported = set.always_reported;
+  if (fastest - rows.begin() >= static_cast<std::ptrdiff_t>(reported)) std::swap(rows[reported++], *fastest);
+  rows.resize(reported);
+  return rows;
 }
 
 std::vector<Subject> load_subjects(const kernels::KernelCache& cache, const KernelSet& set) {
@@ -66,7 +77,9 @@ std::vector<Subject> load_subjects(const kernels::KernelCache& cache, const Kern
     row.algorithm = kernel.recipe->name;
     row.multiplications = kernel.counts.multiplications;
     row.code_hash = kernel.code_hash;
-    subjects.push_back({std::move(row), {kernel_chain(kernel, set.target->lanes)}});
+    subjects.push_back({std::move(row),
+                        {kernel_chain(kernel, set.target->lanes, true)},
+                        {kernel_chain(kernel, set.target->lanes, false)}});
   }
   const void* original = loaded.at(0).entry;
   for (int copy = 1; copy < kPlacements; ++copy) {
@@ -74,7 +87,8 @@ std::vector<Subject> load_subjects(const kernels::KernelCache& cache, const Kern
     for (std::size_t i = 0; library && i < loaded.size(); ++i) {
       loaded[i].library = library;
       loaded[i].entry = library->symbol(loaded[i].declaration.name);
-      subjects[i].placements.push_back(kernel_chain(loaded[i], set.target->lanes));
+      subjects[i].placements.push_back(kernel_chain(loaded[i], set.target->lanes, true));
+      subjects[i].independent.push_back(kernel_chain(loaded[i], set.target->lanes, false));
     }
   }
   return subjects;

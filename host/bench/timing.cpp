@@ -18,6 +18,7 @@ namespace {
 // Long against reading the clock (about 25 ns), and short against the time between interrupts.
 constexpr double kSampleNanoseconds = 16'000;
 constexpr int kLongestStride = 8;
+constexpr int kStrideAside = 4;
 // A wider interval earns further passes: two within this still tell a difference of 5%.
 constexpr double kWidestWanted = 0.023;
 // The share of a reference's samples that are faster than its time.
@@ -125,7 +126,7 @@ Timer::Pace Timer::pace_of(const Chain& chain) const {
 [[gnu::noinline]] double Timer::sample(const Chain& chain, Pace pace, int depth) const {
   *static_cast<volatile char*>(alloca(1 + depth * kStackStep)) = 0;
   // The others have pushed this code out of the caches, and may have let the vector unit go to sleep.
-  if (pace.stride == 1) chain(1 + pace.length / 3);
+  if (pace.stride == 1 || pace.length > 1) chain(1 + pace.length / 3);
   return std::max(meter_(chain, pace.length), 1.0) / pace.length;
 }
 
@@ -174,7 +175,8 @@ std::vector<Timing> Timer::time(std::span<const Contestant> contestants, const s
   for (const Contestant& contestant : contestants) {
     if (stop.stop_requested()) throw Interrupted();
     const Chain& chain = contestant.placements.at(0);
-    const Pace pace = pace_of(chain);
+    Pace pace = pace_of(chain);
+    if (contestant.is_aside) pace.stride = std::max(pace.stride, kStrideAside);
     Reference& reference =
         references_.try_emplace(contestant.family, Reference{contestant, pace}).first->second;
     if (!reference.is_fixed) anchors.try_emplace(&reference, entries.size());
@@ -202,7 +204,7 @@ std::vector<Timing> Timer::time(std::span<const Contestant> contestants, const s
     open = all;
     std::erase_if(open, [&](const Entry* entry) {
       const Timing ratio = entry->ratio();
-      return ratio.high <= ratio.mean * (1 + kWidestWanted) &&
+      return (entry->contestant->is_aside || ratio.high <= ratio.mean * (1 + kWidestWanted)) &&
              3 * std::ssize(entry->undisturbed_ratios()) * entry->pace.stride >= effort_.rounds;
     });
   }

@@ -23,6 +23,8 @@ struct Contestant {
   std::string family;
   // The same chain, with its code and data at different addresses. At least one.
   std::vector<Chain> placements;
+  // No ranking rests on it: it gets a quarter of the samples, and a wide interval earns it no more.
+  bool is_aside = false;
 };
 
 // The nanoseconds that a chain of that length takes.

@@ -8,5 +8,5 @@ zeroword_library(field
   DEPENDS zeroword_kernels zeroword_primality)
 target_include_directories(zeroword_field PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
-# Apart, because the benchmarks whose timing it uses load fields themselves.
-zeroword_library(tuning SOURCES tuning.cpp DEPENDS zeroword_field zeroword_bench)
+# Apart, so that a program that only loads fields links no timer.
+zeroword_library(tuning SOURCES tuning.cpp DEPENDS zeroword_field zeroword_timing)

@@ -108,8 +108,9 @@ const kernels::Target& fastest_target(int most_lanes) {
 std::vector<Candidates> candidates(const Request& request) {
   constexpr int kAnyLanes = 32;
   require_name(request.name);
-  const kernels::Target& target =
-      request.target == "auto" ? fastest_target(kAnyLanes) : kernels::find_target(request.target);
+  const kernels::Target& target = request.target == "auto"
+                                      ? fastest_target(request.goal == Goal::kLatency ? 1 : kAnyLanes)
+                                      : kernels::find_target(request.target);
   if (request.radix != 0) kernels::require_radix(target, request.radix);
   const Pins pins = read_pins(request.algorithms);
   kernels::require_kernel_size(request.p);

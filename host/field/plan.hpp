@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "host/field/goal.hpp"
 #include "host/kernels/generate.hpp"
 
 namespace zeroword::field {
@@ -17,6 +18,8 @@ struct Request {
   // "OPERATION=ALGORITHM" pins one operation, and "ALGORITHM" every other that has it. The rest is auto.
   std::vector<std::string> algorithms;
   std::string name = "fp";
+  // For the latency, the target auto is the fastest for one element.
+  Goal goal = Goal::kNone;
 };
 
 struct Plan {

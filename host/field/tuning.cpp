@@ -4,6 +4,7 @@
 #include <deque>
 #include <future>
 
+#include "host/base/errors.hpp"
 #include "host/bench/timing.hpp"
 #include "host/kernels/arguments.hpp"
 #include "host/kernels/kernel.hpp"
@@ -28,13 +29,15 @@ std::future<Kernels> start_loading(const Candidates& open, std::string_view oper
   });
 }
 
-const kernels::Kernel& fastest_kernel(const Kernels& entries, int lanes, const std::stop_token& stop) {
+// The index of the fastest. All have the same lanes.
+std::size_t fastest_kernel(const Kernels& entries, Goal goal, const std::stop_token& stop) {
   // Operands stay 0: a kernel takes the same time on all.
   std::deque<kernels::Arguments> arguments;
   std::vector<Chain> chains;
   chains.reserve(entries.size());
   for (const kernels::Kernel& kernel : entries) {
-    const auto pointers = arguments.emplace_back(kernel.declaration, lanes, true).pointers();
+    const auto pointers =
+        arguments.emplace_back(kernel.declaration, kernel.lanes, goal != Goal::kThroughput).pointers();
     chains.emplace_back([&kernel, pointers](int length) { kernel.run(pointers, length); });
   }
   const std::vector<Timing> timings = time_chains(chains, kSamples, stop);
@@ -42,20 +45,43 @@ const kernels::Kernel& fastest_kernel(const Kernels& entries, int lanes, const s
   for (std::size_t i = 1; i < timings.size(); ++i) {
     if (timings[i].mean * kMargin < timings[best].mean) best = i;
   }
-  return entries[best];
+  return best;
 }
 
-// Of the radices, the one with the fastest mul; that recipe is then its only one.
-Candidates fastest_radix(std::vector<Candidates> all, const kernels::KernelCache& cache,
-                         const std::stop_token& stop) {
+// The likeliest radices of the target. For the latency, `auto` also tries the other targets that hold one
+// element.
+std::vector<Candidates> contenders(const Request& request) {
+  std::vector<Candidates> all = candidates(request);
+  if (all.size() > kMostRadices) all.erase(all.begin() + kMostRadices, all.end());
+  if (request.target != "auto" || request.goal != Goal::kLatency) return all;
+  for (const kernels::Target& target : kernels::targets()) {
+    if (!target.is_across || target.lanes != 1 || !kernels::missing_features(target).empty()) continue;
+    Request other = request;
+    other.target = target.name;
+    try {
+      all.push_back(candidates(other).front());
+    } catch (const InputError&) {
+      continue;  // it does not take this size, radix or algorithm
+    }
+  }
+  return all;
+}
+
+// The one with the fastest mul; that recipe is then its only one.
+Candidates fastest_contender(std::vector<Candidates> all, Goal goal, const kernels::KernelCache& cache,
+                             const std::stop_token& stop) {
   if (all.size() == 1) return all.front();
-  std::vector<std::future<Kernels>> loads(std::min(all.size(), kMostRadices));
+  std::vector<std::future<Kernels>> loads(all.size());
   for (std::size_t i = 0; i < loads.size(); ++i) loads[i] = start_loading(all[i], "mul", cache);
   Kernels entries;
-  for (std::future<Kernels>& load : loads) std::ranges::move(load.get(), std::back_inserter(entries));
-  const kernels::Kernel& best = fastest_kernel(entries, all.front().likeliest.target->lanes, stop);
-  Candidates open = *std::ranges::find(all, best.declaration.radix,
-                                       [](const Candidates& each) { return each.likeliest.layout.radix(); });
+  std::vector<std::size_t> owners;
+  for (std::size_t i = 0; i < loads.size(); ++i) {
+    std::ranges::move(loads[i].get(), std::back_inserter(entries));
+    owners.resize(entries.size(), i);
+  }
+  const std::size_t winner = fastest_kernel(entries, goal, stop);
+  const kernels::Kernel& best = entries[winner];
+  Candidates open = all[owners[winner]];
   open.recipes["mul"] = {best.recipe};
   open.likeliest.recipes["mul"] = best.recipe;
   return open;
@@ -64,15 +90,17 @@ Candidates fastest_radix(std::vector<Candidates> all, const kernels::KernelCache
 }  // namespace
 
 Plan measured_plan(const Request& request, const kernels::KernelCache& cache, const std::stop_token& stop) {
-  const Candidates open = fastest_radix(candidates(request), cache, stop);
+  const Candidates open = fastest_contender(contenders(request), request.goal, cache, stop);
   std::map<std::string_view, std::future<Kernels>> loads;
   for (const auto& [operation, recipes] : open.recipes) {
     if (recipes.size() > 1) loads[operation] = start_loading(open, operation, cache);
   }
   for (const auto& [operation, load] : loads) load.wait();
   Plan plan = open.likeliest;
-  for (auto& [operation, load] : loads)
-    plan.recipes[operation] = fastest_kernel(load.get(), plan.target->lanes, stop).recipe;
+  for (auto& [operation, load] : loads) {
+    const Kernels entries = load.get();
+    plan.recipes[operation] = entries[fastest_kernel(entries, request.goal, stop)].recipe;
+  }
   return plan;
 }
 

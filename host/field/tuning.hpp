@@ -8,7 +8,8 @@
 
 namespace zeroword::field {
 
-// The radix with the fastest mul, and in it the fastest of each operation's shortlist. Throws as candidates()
+// The radix with the fastest mul, and in it the fastest of each operation's shortlist: in dependent calls,
+// or for the goal of throughput in independent ones. Throws as candidates()
 // does, and InputError where there is a choice and this processor lacks the target.
 Plan measured_plan(const Request& request, const kernels::KernelCache& cache,
                    const std::stop_token& stop = {});

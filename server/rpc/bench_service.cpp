@@ -1,6 +1,7 @@
 // The handlers of zeroword.v1.Bench.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <set>
 
@@ -8,6 +9,7 @@
 #include "host/bench/benchmark.hpp"
 #include "host/bench/plan.hpp"
 #include "host/primality/verify.hpp"
+#include "host/workloads/workload.hpp"
 #include "server/rpc/call.hpp"
 #include "server/rpc/convert.hpp"
 #include "server/rpc/ranking.hpp"
@@ -105,7 +107,15 @@ Machine checked_machine(const v1::BenchMachine& machine) {
 Measurement checked_measurement(const v1::Measurement& message) {
   require_storable({message.p(), message.expression()}, 8192);
   require_storable({message.target(), message.algorithm(), message.code_hash()}, 128);
+  require_storable({message.counts(), message.note()}, 1024);
   require_bench_operation(message.op());
+  const workloads::Workload* workload = workloads::workload_of_operation(message.op());
+  if (message.workload() != (workload == nullptr ? "" : workload->name))
+    throw InputError("a measurement's workload is not that of its op");
+  for (const double figure : {message.latency_ns(), message.throughput_ns(), message.latency_cycles()}) {
+    if (!std::isfinite(figure) || figure < 0)
+      throw InputError("a measurement's latency or throughput is negative or not finite");
+  }
   Measurement row = measurement_of(message);
   kernels::require_kernel_size(row.p);
   const bool has_times = std::isfinite(row.ns_low + row.ns_high + row.baseline_ns) && row.ns > 0 &&
@@ -158,12 +168,17 @@ class BenchService final : public v1::Bench::Service {
                       .targets = {request.targets().begin(), request.targets().end()},
                       .algorithms = {request.algorithms().begin(), request.algorithms().end()},
                       .radices = {request.radices().begin(), request.radices().end()},
-                      .core = request.core()};
+                      .core = request.core(),
+                      .goal = field::find_goal(request.goal())};
+    for (const std::string& name : request.workloads()) {
+      const workloads::Workload* workload = &workloads::find_workload(name);
+      if (std::ranges::count(work.workloads, workload) == 0) work.workloads.push_back(workload);
+    }
     for (const PrimeRecord& prime : primes) work.primes.push_back({prime.p, prime.expression, prime.word});
     if (request.skip_missing_targets()) {
       for (const std::string& note : drop_missing_targets(work)) send_note(writer, note);
     }
-    validate(work);
+    for (const std::string& note : validate(work)) send_note(writer, note);
     const Machine machine = this_machine();
     send_machine(writer, machine);
     if (work.primes.empty()) return;

@@ -41,6 +41,9 @@ v1::Prime message_of(const PrimeRecord& prime) {
   if (prime.ns) message.set_ns(*prime.ns);
   if (prime.cycles) message.set_cycles(*prime.cycles);
   if (prime.instructions) message.set_instructions(*prime.instructions);
+  if (prime.latency_ns) message.set_latency_ns(*prime.latency_ns);
+  if (prime.throughput_ns) message.set_throughput_ns(*prime.throughput_ns);
+  if (prime.latency_cycles) message.set_latency_cycles(*prime.latency_cycles);
   message.set_core(prime.core);
   return message;
 }
@@ -65,6 +68,15 @@ v1::Measurement message_of(const Measurement& measurement) {
   message.set_cycles(measurement.cycles);
   message.set_instructions(measurement.instructions);
   message.set_tools(utf8(measurement.tools));
+  message.set_latency_ns(measurement.latency_ns);
+  message.set_throughput_ns(measurement.throughput_ns);
+  message.set_throughput_ns_low(measurement.throughput_ns_low);
+  message.set_throughput_ns_high(measurement.throughput_ns_high);
+  message.set_latency_cycles(measurement.latency_cycles);
+  message.set_workload(measurement.workload);
+  message.set_counts(measurement.counts);
+  message.set_note(measurement.note);
+  message.set_goal(std::string(field::goal_name(measurement.goal)));
   return message;
 }
 
@@ -86,7 +98,16 @@ Measurement measurement_of(const v1::Measurement& message) {
           message.core(),
           message.cycles(),
           message.instructions(),
-          message.tools()};
+          message.tools(),
+          message.latency_ns(),
+          message.throughput_ns(),
+          message.throughput_ns_low(),
+          message.throughput_ns_high(),
+          message.latency_cycles(),
+          message.workload(),
+          message.counts(),
+          message.note(),
+          field::find_goal(message.goal())};
 }
 
 PrimeRecord unstored_prime(const Integer& p, int word) { return prime_record(form_of(p), word, "probable"); }

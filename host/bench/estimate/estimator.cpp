@@ -164,7 +164,13 @@ CallCost Estimator::cost(const std::string& source, kernels::Language language,
   build(folder.path(), language);
   const Words path = executed(folder.path());
   if (path.empty()) throw Error(fmt::format("{} logged no instruction of {}", emulator_.front(), function));
-  return {path.size(), cycles(folder.path(), path)};
+  std::string text;
+  for (const std::string& instruction : path) text += for_model(instruction, core_.architecture);
+  write_tool_input(folder.path() / "path.s", text);
+  // Enough calls that filling the pipeline, which happens once, is under 1% of the whole.
+  const std::size_t calls = std::clamp<std::size_t>(12000 / path.size(), 1, 1000);
+  const double each = cycles(folder.path(), calls);
+  return {path.size(), each, calls == 1 ? each : std::max(each, cycles(folder.path(), 1))};
 }
 
 void Estimator::build(const std::filesystem::path& folder, kernels::Language language) const {
@@ -202,19 +208,14 @@ Words Estimator::executed(const std::filesystem::path& folder) const {
   return path;
 }
 
-double Estimator::cycles(const std::filesystem::path& folder, const Words& path) const {
-  std::string text;
-  for (const std::string& instruction : path) text += for_model(instruction, core_.architecture);
-  write_tool_input(folder / "path.s", text);
-  // Enough calls that filling the pipeline, which happens once, is under 1% of the whole.
-  const std::size_t calls = std::clamp<std::size_t>(12000 / path.size(), 1, 1000);
+double Estimator::cycles(const std::filesystem::path& folder, std::size_t calls) const {
   const std::string report = tool_output(analyser_, {fmt::format("-iterations={}", calls), "-all-views=false",
                                                      "-summary-view", folder / "path.s"});
   // It goes on after a line that it cannot read.
   const std::string refusal = line_with(report, "error:"), total = line_with(report, "Total Cycles:");
   if (!refusal.empty() || total.empty())
     throw Error(fmt::format("{} failed in an estimate: {}", analyser_.front(), report.substr(0, 1000)));
-  // What is left of that would otherwise part kernels that tie.
+  // What is left of filling the pipeline would otherwise part kernels that tie.
   return std::max(1.0,
                   std::round(std::strtod(&total[total.find(':') + 1], nullptr) / static_cast<double>(calls)));
 }

@@ -17,6 +17,7 @@ namespace zeroword {
 struct CallCost {
   std::size_t instructions = 0;  // executed, the return included
   double cycles = 0;             // in a stream of independent calls, with every load from the first cache
+  double latency = 0;            // the cycles of one call alone, until its last instruction retires
 };
 
 class Estimator {
@@ -35,7 +36,7 @@ class Estimator {
  private:
   void build(const std::filesystem::path& folder, kernels::Language language) const;
   std::vector<std::string> executed(const std::filesystem::path& folder) const;
-  double cycles(const std::filesystem::path& folder, const std::vector<std::string>& path) const;
+  double cycles(const std::filesystem::path& folder, std::size_t calls) const;
 
   const Core& core_;
   std::vector<std::string> compiler_, disassembler_, emulator_, analyser_;

@@ -1,6 +1,6 @@
 #include "host/bench/estimate/rows.hpp"
 
-#include <algorithm>
+#include <utility>
 
 #include "host/bench/subject.hpp"
 #include "host/kernels/check.hpp"
@@ -41,15 +41,11 @@ std::vector<Measurement> Estimators::rows(const kernels::KernelCache& cache, con
     row.estimated = true;
     row.core = set.core->name;
     row.cycles = cost.cycles / target.lanes;
+    row.latency_cycles = cost.latency;
     row.instructions = static_cast<double>(cost.instructions) / target.lanes;
     row.tools = estimator.tools();
   }
-  const auto fastest = std::ranges::min_element(
-      rows, {}, [](const Measurement& row) { return std::pair(row.is_comparison(), row.cycles); });
-  std::size_t reported = set.always_reported;
-  if (fastest - rows.begin() >= static_cast<std::ptrdiff_t>(reported)) std::swap(rows[reported++], *fastest);
-  rows.resize(reported);
-  return rows;
+  return reported_rows(set, std::move(rows));
 }
 
 }  // namespace zeroword

@@ -1,0 +1,40 @@
+// Refuses a benchmark before anything is built, and says what it will leave out.
+#include <fmt/core.h>
+
+#include "host/base/stop_scope.hpp"
+#include "host/bench/benchmark.hpp"
+#include "host/bench/device_bench.hpp"
+#include "host/bench/whole/plan.hpp"
+#include "host/number/flint.hpp"
+
+namespace zeroword {
+
+std::vector<std::string> validate(const BenchRequest& request) {
+  constexpr std::size_t kMostNotes = 5;
+  const BenchPlan plan(request);
+  if (!request.workloads.empty() && plan.venues().empty())
+    throw InputError("--workload: the target cuda measures single kernels; name another too");
+  std::vector<std::string> refusals;
+  bool has_workload = false;
+  for (const BenchPrime& prime : request.primes) {
+    StopScope::check();
+    try {
+      kernels::require_kernel_size(prime.p);
+      if (prime.p < 2 || fmpz_is_probabprime(prime.p.raw()) == 0) throw InputError("it is not prime");
+      plan.kernel_sets(prime);
+      has_workload = !workload_sets(request, plan, prime, refusals).empty() || has_workload;
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("cannot measure {}: {}", short_name(prime), error.what()));
+    }
+  }
+  validate_device_target(request);
+  if (!has_workload && !refusals.empty()) throw InputError(refusals.front());
+  if (refusals.size() > kMostNotes + 1) {
+    const std::size_t more = refusals.size() - kMostNotes;
+    refusals.resize(kMostNotes);
+    refusals.push_back(fmt::format("a workload does not fit a prime in {} more cases", more));
+  }
+  return refusals;
+}
+
+}  // namespace zeroword
