@@ -37,6 +37,8 @@ TEST_F(Benchmark, ShowsByDefaultWhatAPrimeAndItsZeroWordCost) {
   for (const Measurement& row : rows) {
     EXPECT_TRUE(0 < row.ns && row.ns_low < row.ns && row.ns < row.ns_high);
     EXPECT_GT(row.baseline_ns, 0);
+    EXPECT_DOUBLE_EQ(row.latency_ns, row.ns * kernels::find_target(row.target).lanes);
+    EXPECT_TRUE(row.throughput_ns_low < row.throughput_ns && row.throughput_ns < row.throughput_ns_high);
     EXPECT_TRUE(row.p == prime.p && row.expression == prime.expression);
     EXPECT_TRUE(row.machine == machine_name() && !row.estimated);
     if (row.op == "reduce" && row.radix == 32) counts[row.algorithm] = row.multiplications;

@@ -49,6 +49,13 @@ TEST_F(Estimates, TellLatencyFromThroughput) {
   EXPECT_NEAR(cost_on("znver3", ".rept 100\nimul $3, %rdi, %rax\n.endr\nret\n").cycles, 100, 3);
 }
 
+// Ten dependent products: calls overlap, but one alone takes 30 cycles.
+TEST_F(Estimates, GiveTheLatencyOfOneCall) {
+  const CallCost cost = cost_on("znver3", "mov %rdi, %rax\n.rept 10\nimul %rax, %rax\n.endr\nret\n");
+  EXPECT_NEAR(cost.latency, 30, 5);
+  EXPECT_LT(cost.cycles, 15);
+}
+
 TEST_F(Estimates, FollowTheVectorLength) {
   const std::string over_16_words = R"(
     mov x4, #0

@@ -1,0 +1,54 @@
+"""bench --workload and --goal, from a server to the catalogue, `list`, `show` and the report."""
+
+import pytest
+
+PRIME = "2^127-1"
+
+
+def test_a_workload_is_stored_and_ranked_from_two_machines(zeroword, tmp_path):
+    (tmp_path / "primes").write_text(f"{PRIME}\n2^61-1\n")
+    zeroword.run("import", tmp_path / "primes")
+    servers = [word for _ in range(2) for word in ("--server", zeroword.serve()[1])]
+    words = ["--workload", "ladder", "--target", "portable", "--radix", 32, "--algorithm", "auto"]
+    first, second = zeroword.json("bench", PRIME, *words, *servers, "--report", tmp_path / "page.html")
+    for row in (first, second):
+        assert (row["op"], row["workload"], row["estimated"]) == ("ladder", "ladder", False)
+        assert row["baseline_ns"] is None and row["multiplications"] is None
+        assert 0 < row["ns_low"] <= row["ns"] == row["latency_ns"] <= row["ns_high"]
+        counts = dict(count.split("=") for count in row["counts"].split())
+        assert int(counts["sqr"]) >= 4 * 126  # four in each step of Montgomery's ladder
+    assert first["counts"] in (tmp_path / "page.html").read_text()
+
+    stored = zeroword.json("show", PRIME)["measurements"]
+    assert {(row["machine"], row["ns"], row["counts"]) for row in stored} == {
+        (row["machine"], row["ns"], row["counts"]) for row in (first, second)
+    }
+    listed = zeroword.json("list", "--sort", "ns", "--op", "ladder", "--machine", first["machine"])
+    assert [row["ns"] for row in listed] == [first["ns"], None]
+    assert zeroword.sql("select distinct workload, baseline_ns is null from measurements") == ["ladder|t"]
+
+
+@pytest.mark.parametrize("goal", ["latency", "throughput"])
+def test_a_goal_ranks_and_its_figure_is_sorted_by(zeroword, tmp_path, goal):
+    (tmp_path / "primes").write_text(PRIME)
+    zeroword.run("import", tmp_path / "primes")
+    rows = zeroword.json("bench", PRIME, "--op", "sqr", "--goal", goal)
+    figures = [row[f"{goal}_ns"] for row in rows]
+    assert figures == sorted(figures) and figures[0] > 0
+    assert all(round(row["latency_ns"] / row["ns"], 3) in (1, 2, 4, 8) for row in rows)
+    (listed,) = zeroword.json("list", "--sort", f"{goal}_ns", "--op", "sqr")
+    assert listed[f"{goal}_ns"] == figures[0]
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("--workload nothing", "unknown workload 'nothing'; choose from: ladder"),
+        ("--workload ladder --algorithm rows", "unknown algorithm 'rows'"),
+        ("--workload ladder --target cuda", "measures single kernels"),
+        ("--op ladder", "measured by --workload ladder"),
+        ("--goal speed", "choose from: latency, throughput"),
+    ],
+)
+def test_bad_input_is_named(zeroword, words, cause):
+    assert cause in zeroword.run("bench", PRIME, "--no-store", *words.split(), status=2).stderr
