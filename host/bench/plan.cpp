@@ -4,10 +4,8 @@
 
 #include <algorithm>
 
-#include "host/bench/device_bench.hpp"
 #include "host/bench/library.hpp"
-#include "host/kernels/load/toolchain.hpp"
-#include "host/kernels/shortlist.hpp"
+#include "host/kernels/forms.hpp"
 #include "host/workloads/workload.hpp"
 
 namespace zeroword {
@@ -32,61 +30,6 @@ void require_among(const Names& known, std::string_view name, std::string_view k
   throw InputError(fmt::format("unknown {} '{}'; choose from: {}", kind, name.substr(0, 64), choices));
 }
 
-void require_radix_at(const Venue& venue, int radix) {
-  kernels::require_radix(*venue.target, radix);
-  if (venue.core == nullptr || venue.core->architecture != kernels::Architecture::kArmv7 || radix <= 32)
-    return;
-  throw InputError(fmt::format("{} takes a radix of at most 32 bits, not {}", venue.core->name, radix));
-}
-
-// `portable` takes the compiler seconds for each prime, and a vector target has its radices too.
-std::vector<Venue> venues_without_core(const Names& names) {
-  std::vector<const kernels::Target*> running;
-  for (const kernels::Target& target : kernels::targets()) {
-    if (kernels::missing_features(target).empty()) running.push_back(&target);
-  }
-  const bool has_lanes =
-      std::any_of(running.begin(), running.end(), [](const auto* target) { return target->lanes > 1; });
-  std::vector<Venue> chosen;
-  for (const std::string& name : names.empty() ? Names{"auto"} : names) {
-    if (name == kDeviceTarget) continue;
-    if (name != "auto" && name != "all") {
-      const kernels::Target& target = kernels::find_target(name);
-      const std::string missing = kernels::missing_features(target);
-      if (kernels::is_foreign(target)) {
-        add_once(chosen, {&target, default_core(target)});
-      } else if (!missing.empty()) {
-        throw InputError(fmt::format("target {} needs {}, which this processor lacks; --core {} estimates it",
-                                     name, missing, default_core(target)->name));
-      }
-    }
-    for (const kernels::Target* target : running) {
-      const bool is_automatic = target->name != "portable" || !has_lanes;
-      if (name == "all" || name == target->name || (name == "auto" && is_automatic))
-        add_once(chosen, {target});
-    }
-  }
-  return chosen;
-}
-
-std::vector<Venue> venues_on_core(const Names& names, const Core& core) {
-  std::vector<Venue> chosen;
-  for (const std::string& name : names.empty() ? Names{"auto"} : names) {
-    if (name == kDeviceTarget) throw InputError("--core: the target cuda can only be measured");
-    if (name != "auto" && name != "all") {
-      const kernels::Target& target = kernels::find_target(name);
-      add_once(chosen, {&target, &require_core_running(core, target)});
-      continue;
-    }
-    for (const kernels::Target& target : kernels::targets()) {
-      const Core* state = core_running(core, target);
-      if (state != nullptr && (name == "all" || target.architecture == core.architecture))
-        add_once(chosen, {&target, state});
-    }
-  }
-  return chosen;
-}
-
 // What a reduction is compared with: its generic form, and itself with the zero words multiplied.
 void add_comparisons(std::vector<const kernels::Recipe*>& chosen, const kernels::Layout& layout,
                      const kernels::Target& target) {
@@ -99,29 +42,37 @@ void add_comparisons(std::vector<const kernels::Recipe*>& chosen, const kernels:
   }
 }
 
-}  // namespace
-
-bool takes_radix(const Venue& venue, int radix) {
-  try {
-    require_radix_at(venue, radix);
-    return true;
-  } catch (const InputError&) {
-    return false;
+// Only the targets with limbs across lanes lack a kernel for some sizes.
+std::optional<std::string> why_no_kernel(const kernels::Target& target, const kernels::Layout& layout,
+                                         std::string_view op) {
+  if (!target.is_across || !kernels::fitting_recipes(layout, kernels::find_operation(op), target).empty())
+    return std::nullopt;
+  std::string text = fmt::format("target {} has no {} in radix 2^{}", target.name, op, layout.radix());
+  for (const kernels::Recipe& recipe : kernels::recipes(op)) {
+    if (const auto reason = recipe.build_across ? recipe.misfit(layout) : std::nullopt)
+      return text + ": " + *reason;
   }
+  return text;
 }
 
-std::optional<std::string> why_not_taken(const kernels::Target& target, const Integer& p) {
-  try {
-    kernels::radices_for(target, p);
-    return std::nullopt;
-  } catch (const InputError& error) {
-    return error.what();
+}  // namespace
+
+std::optional<std::string> why_not_taken(const kernels::Target& target, const Integer& p, int radix) {
+  if (!target.is_across) return std::nullopt;
+  const kernels::Layout layout(p, radix != 0 ? radix : kernels::radices_for(target, p).front());
+  for (const std::string_view op : field::kernel_operations()) {
+    if (auto reason = why_no_kernel(target, layout, op)) return reason;
   }
+  return std::nullopt;
 }
 
 std::string short_name(const BenchPrime& prime) {
   const std::string name = prime.expression.empty() ? prime.p.hex() : prime.expression;
   return name.size() <= 120 ? name : name.substr(0, 100) + "...";
+}
+
+kernels::Layout KernelSet::layout(const kernels::Recipe& recipe) const {
+  return kernels::layout_for(prime->p, radix, recipe, *target);
 }
 
 Names bench_operations() {
@@ -213,13 +164,12 @@ std::vector<int> BenchPlan::radices_of(const std::string& op, const Venue& venue
 }
 
 void BenchPlan::choose_recipes(KernelSet& set, std::string& refusal) const {
-  const kernels::Layout layout(set.prime->p, set.radix);
   const bool keeps_fastest = lists(algorithms_, "auto");
   bool is_named = false;
   for (const kernels::Recipe& recipe : kernels::recipes(set.op)) {
     if (!lists(algorithms_, "all") && !lists(algorithms_, recipe.name)) continue;
     is_named = true;
-    const std::optional<std::string> misfit = kernels::misfit_on(*set.target, recipe, layout);
+    const std::optional<std::string> misfit = kernels::misfit_on(*set.target, recipe, set.layout(recipe));
     if (!misfit) set.recipes.push_back(&recipe);
     if (misfit && refusal.empty())
       refusal = fmt::format("algorithm {} does not fit: {}", recipe.name, *misfit);
@@ -227,12 +177,12 @@ void BenchPlan::choose_recipes(KernelSet& set, std::string& refusal) const {
   set.always_reported = set.recipes.size();
   const bool is_default = !keeps_fastest && !is_named && (algorithms_.empty() || ops_are_named_);
   if (!keeps_fastest && !is_default) return;
-  for (const kernels::Recipe* recipe :
-       kernels::shortlist(layout, kernels::find_operation(set.op), *set.target)) {
+  for (const kernels::Recipe* recipe : kernels::shortlist_of_both_forms(
+           set.prime->p, set.radix, kernels::find_operation(set.op), *set.target)) {
     add_once(set.recipes, recipe);
   }
   if (!is_default) return;
-  if (set.op == "reduce") add_comparisons(set.recipes, layout, *set.target);
+  if (set.op == "reduce") add_comparisons(set.recipes, kernels::Layout(set.prime->p, set.radix), *set.target);
   set.always_reported = set.recipes.size();
 }
 
@@ -243,11 +193,12 @@ std::vector<KernelSet> BenchPlan::kernel_sets(const BenchPrime& prime) const {
     const bool is_kernel = !kernels::recipes(op).empty();
     for (const Venue& venue : venues_) {
       if (!is_kernel && venue.core != nullptr) continue;
-      if (const auto reason = why_not_taken(*venue.target, prime.p)) {
-        if (refusal.empty()) refusal = *reason;
-        continue;
-      }
       for (const int radix : radices_of(op, venue, prime)) {
+        if (const auto reason = is_kernel ? why_no_kernel(*venue.target, kernels::Layout(prime.p, radix), op)
+                                          : why_not_taken(*venue.target, prime.p, radix)) {
+          if (refusal.empty()) refusal = *reason;
+          continue;
+        }
         KernelSet set{.prime = &prime,
                       .op = op,
                       .target = venue.target,
@@ -262,37 +213,6 @@ std::vector<KernelSet> BenchPlan::kernel_sets(const BenchPrime& prime) const {
   if (sets.empty() && !venues_.empty() && !ops_.empty())
     throw InputError(refusal.empty() ? "no kernel has that algorithm" : refusal);
   return sets;
-}
-
-Names drop_missing_targets(BenchRequest& request) {
-  Names notes;
-  if (!request.core.empty()) return notes;
-  std::vector<Venue> dropped;
-  const auto names_device = [&] { return std::ranges::count(request.targets, kDeviceTarget) > 0; };
-  const bool had_device = names_device();
-  std::erase_if(request.targets, [&](const std::string& name) {
-    if (name == "auto" || name == "all") return false;
-    if (name == kDeviceTarget) {
-      const std::optional<std::string> reason = why_no_device_bench();
-      if (reason) notes.push_back(fmt::format("target {} is left out: {}", name, *reason));
-      return reason.has_value();
-    }
-    const kernels::Target& target = kernels::find_target(name);
-    const std::string missing = kernels::missing_features(target);
-    if (missing.empty()) return false;
-    notes.push_back(fmt::format("target {} is left out: this processor lacks {}", name, missing));
-    dropped.push_back({&target});
-    return true;
-  });
-  if (notes.empty()) return notes;
-  const auto kept = request.targets.empty() ? decltype(dropped)() : venues_without_core(request.targets);
-  const auto dropped_radices = std::erase_if(request.radices, [&](int radix) {
-    const auto takes = [&](const Venue& venue) { return takes_radix(venue, radix); };
-    if (had_device && radix == kDeviceRadix) return !names_device() && std::ranges::none_of(kept, takes);
-    return std::ranges::any_of(dropped, takes) && std::ranges::none_of(kept, takes);
-  });
-  if (request.targets.empty() || (dropped_radices > 0 && request.radices.empty())) request.primes.clear();
-  return notes;
 }
 
 }  // namespace zeroword

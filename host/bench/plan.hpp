@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "host/bench/benchmark.hpp"
-#include "host/bench/estimate/cores.hpp"
+#include "host/bench/venues.hpp"
 #include "host/kernels/kernel.hpp"
 
 namespace zeroword {
@@ -19,20 +19,12 @@ void require_bench_operation(std::string_view name);
 // Those that BenchRequest::ops stands for. Throws InputError for an unknown one.
 std::vector<std::string> chosen_operations(const std::vector<std::string>& names);
 
-// A target, and where its kernels are judged.
-struct Venue {
-  const kernels::Target* target = nullptr;
-  const Core* core = nullptr;  // null where they are timed on this processor
-  bool operator==(const Venue&) const = default;
-};
-
-bool takes_radix(const Venue& venue, int radix);
-// Why the target has no field of this size, or nothing where it has.
-std::optional<std::string> why_not_taken(const kernels::Target& target, const Integer& p);
+// Why the target has no field of this size, or nothing where it has. Radix 0 is its likeliest.
+std::optional<std::string> why_not_taken(const kernels::Target& target, const Integer& p, int radix = 0);
 // For a message.
 std::string short_name(const BenchPrime& prime);
 
-// The kernels of one prime that share a source file.
+// The kernels of one prime for one operation, target and radix.
 struct KernelSet {
   const BenchPrime* prime = nullptr;
   std::string op;
@@ -42,6 +34,9 @@ struct KernelSet {
   std::size_t always_reported = 0;  // the recipes after these are reported only where they are the fastest
   const Core* core = nullptr;       // as in Venue
   field::Goal goal = field::Goal::kNone;
+
+  // In the form that the recipe works in: those of one set may differ.
+  kernels::Layout layout(const kernels::Recipe& recipe) const;
 };
 
 class BenchPlan {

@@ -7,6 +7,7 @@
 #include "host/base/errors.hpp"
 #include "host/bench/timing.hpp"
 #include "host/kernels/arguments.hpp"
+#include "host/kernels/forms.hpp"
 #include "host/kernels/kernel.hpp"
 
 namespace zeroword::field {
@@ -48,11 +49,23 @@ std::size_t fastest_kernel(const Kernels& entries, Goal goal, const std::stop_to
   return best;
 }
 
-// The likeliest radices of the target. For the latency, `auto` also tries the other targets that hold one
-// element.
+// The likeliest radices of the target, and in the first the other form too where p has two. For the latency,
+// `auto` also tries the other targets that hold one element.
 std::vector<Candidates> contenders(const Request& request) {
   std::vector<Candidates> all = candidates(request);
   if (all.size() > kMostRadices) all.erase(all.begin() + kMostRadices, all.end());
+  if (std::ranges::all_of(request.algorithms, [](const std::string& name) { return name == "auto"; })) {
+    const Plan likeliest = all.front().likeliest;
+    for (const kernels::Recipe* recipe : kernels::shortlist_of_both_forms(
+             request.p, likeliest.layout.radix(), kernels::find_operation("mul"), *likeliest.target)) {
+      if (recipe->form.value_or(likeliest.layout.form()) == likeliest.layout.form()) continue;
+      Request other = request;
+      other.radix = likeliest.layout.radix();
+      other.algorithms = {"mul=" + recipe->name};
+      all.push_back(candidates(other).front());
+      break;
+    }
+  }
   if (request.target != "auto" || request.goal != Goal::kLatency) return all;
   for (const kernels::Target& target : kernels::targets()) {
     if (!target.is_across || target.lanes != 1 || !kernels::missing_features(target).empty()) continue;

@@ -18,15 +18,15 @@ Estimators::Estimators(const BenchPlan& plan) {
 
 std::vector<Measurement> Estimators::rows(const kernels::KernelCache& cache, const KernelSet& set) const {
   const kernels::Target& target = *set.target;
-  const kernels::Layout layout(set.prime->p, set.radix);
   const kernels::Operation& operation = kernels::find_operation(set.op);
   // Loading a kernel checks it. What neither this processor nor qemu runs is checked in the interpreter.
   const bool loads = kernels::is_arm(target) || kernels::missing_features(target).empty();
-  if (loads) kernels::load_kernels(cache, layout, operation, set.recipes, target);
+  if (loads) load_set(cache, set);
 
   const Estimator& estimator = estimators_.at(set.core);
   std::vector<Measurement> rows;
   for (const kernels::Recipe* recipe : set.recipes) {
+    const kernels::Layout layout = set.layout(*recipe);
     const kernels::Function function = kernels::generate(layout, operation, *recipe, target);
     if (!loads) {
       kernels::check_kernel(layout, operation, function, target.lanes,

@@ -103,12 +103,13 @@ std::vector<WorkloadSet> workload_sets(const BenchRequest& request, const BenchP
   if (request.workloads.empty()) return sets;
   std::optional<std::string> no_field;
   for (const Venue& venue : plan.venues()) {
-    if (const auto reason = why_not_taken(*venue.target, prime.p)) {
-      no_field = reason;
-      continue;
+    for (const int radix : request.radices.empty() ? std::vector{0} : plan.named_radices(venue)) {
+      if (const auto reason = why_not_taken(*venue.target, prime.p, radix)) {
+        no_field = reason;
+      } else {
+        sets.push_back({&prime, venue.target, venue.core, radix, request.goal});
+      }
     }
-    for (const int radix : request.radices.empty() ? std::vector{0} : plan.named_radices(venue))
-      sets.push_back({&prime, venue.target, venue.core, radix, request.goal});
   }
   for (const Workload* workload : request.workloads) {
     std::optional<std::string> reason =

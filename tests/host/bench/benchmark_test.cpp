@@ -76,6 +76,14 @@ TEST_F(Benchmark, AutoKeepsOneRowBesideThoseNamed) {
   EXPECT_EQ(run_benchmark(request).size(), 2U);
 }
 
+TEST_F(Benchmark, ComparesThePlainFormWithMontgomerys) {
+  std::set<kernels::Form> forms;
+  for (const Measurement& row :
+       run_benchmark({.primes = {bench_prime("2^255-19")}, .ops = {"mul"}, .radices = {32}}))
+    forms.insert(kernels::find_recipe("mul", row.algorithm).form.value_or(kernels::Form::kMontgomery));
+  EXPECT_EQ(forms.size(), 2U);
+}
+
 TEST_F(Benchmark, ReportsInGroupsAndStopsWhenAsked) {
   const BenchRequest request{.primes = std::vector(20, bench_prime("65521")),
                              .targets = {"portable"},
