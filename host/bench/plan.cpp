@@ -71,9 +71,7 @@ std::string short_name(const BenchPrime& prime) {
   return name.size() <= 120 ? name : name.substr(0, 100) + "...";
 }
 
-kernels::Layout KernelSet::layout(const kernels::Recipe& recipe) const {
-  return kernels::layout_for(prime->p, radix, recipe, *target);
-}
+kernels::Layout KernelSet::layout() const { return kernels::likeliest_layout(prime->p, radix, *target); }
 
 Names bench_operations() {
   Names names;
@@ -164,12 +162,14 @@ std::vector<int> BenchPlan::radices_of(const std::string& op, const Venue& venue
 }
 
 void BenchPlan::choose_recipes(KernelSet& set, std::string& refusal) const {
+  const kernels::Layout layout = set.layout();
   const bool keeps_fastest = lists(algorithms_, "auto");
   bool is_named = false;
   for (const kernels::Recipe& recipe : kernels::recipes(set.op)) {
     if (!lists(algorithms_, "all") && !lists(algorithms_, recipe.name)) continue;
     is_named = true;
-    const std::optional<std::string> misfit = kernels::misfit_on(*set.target, recipe, set.layout(recipe));
+    const std::optional<std::string> misfit =
+        kernels::misfit_on(*set.target, recipe, kernels::in_form_of(recipe, layout));
     if (!misfit) set.recipes.push_back(&recipe);
     if (misfit && refusal.empty())
       refusal = fmt::format("algorithm {} does not fit: {}", recipe.name, *misfit);

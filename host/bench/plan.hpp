@@ -24,7 +24,7 @@ std::optional<std::string> why_not_taken(const kernels::Target& target, const In
 // For a message.
 std::string short_name(const BenchPrime& prime);
 
-// The kernels of one prime for one operation, target and radix.
+// The kernels of one prime that share a source file.
 struct KernelSet {
   const BenchPrime* prime = nullptr;
   std::string op;
@@ -35,8 +35,8 @@ struct KernelSet {
   const Core* core = nullptr;       // as in Venue
   field::Goal goal = field::Goal::kNone;
 
-  // In the form that the recipe works in: those of one set may differ.
-  kernels::Layout layout(const kernels::Recipe& recipe) const;
+  // In the likeliest form. A recipe may need the other.
+  kernels::Layout layout() const;
 };
 
 class BenchPlan {

@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <atomic>
 #include <filesystem>
-#include <map>
 #include <memory>
 
 #include "host/kernels/arguments.hpp"
@@ -67,22 +66,9 @@ std::vector<Measurement> reported_rows(const KernelSet& set, std::vector<Measure
   return rows;
 }
 
-std::vector<kernels::Kernel> load_set(const kernels::KernelCache& cache, const KernelSet& set) {
-  std::map<kernels::Form, std::vector<const kernels::Recipe*>> forms;
-  for (const kernels::Recipe* recipe : set.recipes) forms[set.layout(*recipe).form()].push_back(recipe);
-  std::vector<kernels::Kernel> loaded(set.recipes.size());
-  for (const auto& [form, recipes] : forms) {
-    for (kernels::Kernel& kernel : kernels::load_kernels(
-             cache, set.layout(*recipes.front()), kernels::find_operation(set.op), recipes, *set.target)) {
-      const auto place = std::ranges::find(set.recipes, kernel.recipe) - set.recipes.begin();
-      loaded[place] = std::move(kernel);
-    }
-  }
-  return loaded;
-}
-
 std::vector<Subject> load_subjects(const kernels::KernelCache& cache, const KernelSet& set) {
-  const std::vector<kernels::Kernel> loaded = load_set(cache, set);
+  std::vector<kernels::Kernel> loaded =
+      kernels::load_kernels(cache, set.layout(), kernels::find_operation(set.op), set.recipes, *set.target);
   std::vector<Subject> subjects;
   subjects.reserve(loaded.size());
   for (const kernels::Kernel& kernel : loaded) {
@@ -94,17 +80,14 @@ std::vector<Subject> load_subjects(const kernels::KernelCache& cache, const Kern
                         {kernel_chain(kernel, set.target->lanes, true)},
                         {kernel_chain(kernel, set.target->lanes, false)}});
   }
+  const void* original = loaded.at(0).entry;
   for (int copy = 1; copy < kPlacements; ++copy) {
-    std::map<const kernels::Library*, std::shared_ptr<const kernels::Library>> copies;
-    for (std::size_t i = 0; i < loaded.size(); ++i) {
-      kernels::Kernel moved = loaded[i];
-      const auto [entry, is_new] = copies.try_emplace(moved.library.get());
-      if (is_new) entry->second = load_again(moved.entry);
-      moved.library = entry->second;
-      if (!moved.library) continue;
-      moved.entry = moved.library->symbol(moved.declaration.name);
-      subjects[i].placements.push_back(kernel_chain(moved, set.target->lanes, true));
-      subjects[i].independent.push_back(kernel_chain(moved, set.target->lanes, false));
+    const auto library = load_again(original);
+    for (std::size_t i = 0; library && i < loaded.size(); ++i) {
+      loaded[i].library = library;
+      loaded[i].entry = library->symbol(loaded[i].declaration.name);
+      subjects[i].placements.push_back(kernel_chain(loaded[i], set.target->lanes, true));
+      subjects[i].independent.push_back(kernel_chain(loaded[i], set.target->lanes, false));
     }
   }
   return subjects;

@@ -20,10 +20,6 @@ Measurement untimed_row(const KernelSet& set);
 // Of a row for each recipe of the set, those always reported and the fastest.
 std::vector<Measurement> reported_rows(const KernelSet& set, std::vector<Measurement> rows);
 
-// A checked kernel for each recipe of the set, in order, from one run of the compiler for each form.
-// Thread-safe.
-std::vector<kernels::Kernel> load_set(const kernels::KernelCache& cache, const KernelSet& set);
-
 // One for each recipe of the set, in order. Thread-safe.
 std::vector<Subject> load_subjects(const kernels::KernelCache& cache, const KernelSet& set);
 

@@ -4,6 +4,7 @@
 
 #include "host/bench/subject.hpp"
 #include "host/kernels/check.hpp"
+#include "host/kernels/forms.hpp"
 #include "host/kernels/load/digest.hpp"
 #include "host/kernels/load/toolchain.hpp"
 #include "host/kernels/program/interpreter.hpp"
@@ -21,12 +22,12 @@ std::vector<Measurement> Estimators::rows(const kernels::KernelCache& cache, con
   const kernels::Operation& operation = kernels::find_operation(set.op);
   // Loading a kernel checks it. What neither this processor nor qemu runs is checked in the interpreter.
   const bool loads = kernels::is_arm(target) || kernels::missing_features(target).empty();
-  if (loads) load_set(cache, set);
+  if (loads) kernels::load_kernels(cache, set.layout(), operation, set.recipes, target);
 
   const Estimator& estimator = estimators_.at(set.core);
   std::vector<Measurement> rows;
   for (const kernels::Recipe* recipe : set.recipes) {
-    const kernels::Layout layout = set.layout(*recipe);
+    const kernels::Layout layout = kernels::in_form_of(*recipe, set.layout());
     const kernels::Function function = kernels::generate(layout, operation, *recipe, target);
     if (!loads) {
       kernels::check_kernel(layout, operation, function, target.lanes,
