@@ -194,6 +194,8 @@ class SveSelector {
         return shift("lsl", a, step.immediate);
       case Op::kShiftRight:
         return shift("lsr", a, step.immediate);
+      case Op::kShiftRightSigned:
+        return shift("asr", a, step.immediate);
       case Op::kCountOnes:
         return vector("cnt z{0}.d, p0/m, z{1}.d", {a});
       case Op::kCopy:

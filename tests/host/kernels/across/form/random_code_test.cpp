@@ -1,10 +1,12 @@
-// The AVX-512 emitter against the interpreter, on random functions. The interpreter also checks the bound
+// The emitters against the interpreter, on random functions. The interpreter also checks the bound
 // that the builder gave each lane.
 #include "tests/host/kernels/across/form/random_code.hpp"
 
 #include <gtest/gtest.h>
 
 #include "host/kernels/across/across.hpp"
+#include "host/kernels/guest/execution.hpp"
+#include "host/kernels/guest/guest.hpp"
 #include "tests/host/kernels/support.hpp"
 #include "tests/host/kernels/vector_machine.hpp"
 
@@ -62,6 +64,23 @@ TEST(AcrossAvx512, AssemblesAndEqualsTheInterpreterNatively) {
     GTEST_SKIP() << "assembled, but this processor lacks " << missing_features(target);
   for (const Function& function : functions)
     expect_as_interpreted(function, native_runner(library, function, target), random);
+}
+
+TEST(AcrossSve, EqualsTheInterpreterOnALongFunction) {
+  const Target& target = find_target("sve-x1");
+  if (const auto reason = why_not_executable(target)) GTEST_SKIP() << *reason;
+  std::mt19937_64 random(test::seed());
+  const Function function = random_function("random_sve", Unit::kSve, 3000, random);
+  const std::string text = emit_sve(function);
+  const ScratchDirectory scratch;
+  if (!runs_in_guest(target)) {
+    const Library library = scratch.cache().for_target(target).load(text, Language::kAssembler);
+    return expect_as_interpreted(function, native_runner(library, function, target), random);
+  }
+  const Kernel kernel{.declaration = function,
+                      .guest = std::make_shared<const Guest>(
+                          scratch.cache(), target, std::vector{Source{text, Language::kAssembler}})};
+  expect_as_interpreted(function, [&](auto arguments) { kernel.run(arguments); }, random);
 }
 
 }  // namespace
