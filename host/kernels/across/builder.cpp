@@ -56,7 +56,8 @@ int Builder::append(const Step& step) {
 
 Function Builder::finish() && {
   for (const Step& store : stores_) append(store);
-  function_.across = std::make_shared<const Code>(without_unused_steps(code_));
+  Code code = without_unused_steps(code_);
+  function_.across = std::make_shared<const Code>(reorder_ != nullptr ? reorder_(code) : std::move(code));
   return std::move(function_);
 }
 

@@ -121,6 +121,9 @@ class Builder {
   Scalar less(Scalar a, Scalar b);  // 0 or 1
   Scalar multiply_low(Scalar a, Scalar b, Overflow overflow);
 
+  // Lets `finish` put the steps in another order.
+  void reorder_with(Code (*reorder)(const Code&)) { reorder_ = reorder; }
+
   // The function, with `across` set, and without the steps that no store depends on.
   Function finish() &&;
 
@@ -150,6 +153,7 @@ class Builder {
   Code code_;
   std::vector<Step> stores_;
   std::map<Step, int> made_;
+  Code (*reorder_)(const Code&) = nullptr;
 };
 
 }  // namespace zeroword::kernels::across

@@ -5,6 +5,7 @@
 
 #include "host/kernels/across/across.hpp"
 #include "host/kernels/across/products/products.hpp"
+#include "host/kernels/across/products/schedule.hpp"
 
 namespace zeroword::kernels::across::products {
 namespace {
@@ -80,6 +81,8 @@ std::optional<std::string> misfit_of_product(const Layout& layout) {
 
 Recipe product_recipe(const char* name, Unreduced unreduced, Reduction reduce) {
   const auto build = [unreduced, reduce](Builder& builder, const Layout& layout) {
+    // On SVE the copies that a new order needs cost more than it saves.
+    if (builder.unit() == Unit::kAvx512) builder.reorder_with(scheduled);
     const Arithmetic arithmetic(builder, layout);
     int number = 0;
     for (const Columns& t : unreduced(arithmetic))
