@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "cli/commands/commands.hpp"
+#include "cli/goal.hpp"
 #include "cli/signals.hpp"
 #include "cuda/arithmetic/backend.hpp"
 #include "cuda/arithmetic/source.hpp"
@@ -25,9 +26,12 @@ field::Request library_request(const Arguments& arguments) {
   field::Request request{.p = number.value,
                          .target = arguments.text("target", "auto"),
                          .algorithms = arguments.names("algorithm"),
-                         .name = arguments.text("name", "fp")};
-  // Lanes change how a library is called, so they are never a surprise.
-  if (request.target == "auto") request.target = field::fastest_target(1).name;
+                         .name = arguments.text("name", "fp"),
+                         .goal = goal_of(arguments)};
+  // Lanes change how a library is called, so they are never a surprise. For the latency, tuning chooses among
+  // the targets with one, unless a ladder is chosen for the target beforehand.
+  const bool tuning_chooses = request.goal == field::Goal::kLatency && !arguments.has("ladder");
+  if (request.target == "auto" && !tuning_chooses) request.target = field::fastest_target(1).name;
   if (arguments.text("radix", "auto") != "auto")
     request.radix = static_cast<int>(arguments.number("radix", {1, 64}).value_or(0));
   return request;
@@ -130,6 +134,8 @@ Command gen_command() {
                       {"out", "DIR", "where the files go (NAME)"},
                       {"radix", "N", "the bits of a limb (auto: the fastest)"},
                       {"algorithm", "LIST", "OP=ALGORITHM for one operation, ALGORITHM for all (auto)"},
+                      {"goal", "latency|throughput",
+                       "auto times dependent calls, or independent ones (dependent)"},
                       {"ladder", "", "add the Montgomery ladder, and X25519 or X448 for their primes"},
                       {"force", "", "replace files that are not this library's"}},
           .notes = R"(`zeroword doctor` lists the targets, and `zeroword show` a prime's algorithms.

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -60,9 +61,9 @@ class Run {
 
 struct Algorithm {
   std::string_view name;
-  // Why it cannot serve this prime on this target, or nothing where it can. It builds nothing. Null: it
+  // Why it cannot serve this prime on this target, or nothing where it can. It builds nothing. Empty: it
   // always can.
-  std::optional<std::string> (*misfit)(const Integer& p, const kernels::Target& target) = nullptr;
+  std::function<std::optional<std::string>(const Integer& p, const kernels::Target& target)> misfit;
   // False: each lane holds a computation of its own, and times are divided by the lanes. True: one
   // computation is spread over them.
   bool spans_lanes = false;

@@ -40,6 +40,13 @@ def test_a_goal_ranks_and_its_figure_is_sorted_by(zeroword, tmp_path, goal):
     assert listed[f"{goal}_ns"] == figures[0]
 
 
+def test_gen_tunes_for_a_goal(zeroword, tmp_path):
+    words = ["gen", "2^61-1", "--out", tmp_path, "--goal"]
+    library = zeroword.json(*words, "latency")
+    assert (library["lanes"], library["checked"]) == (1, True)
+    assert "unknown goal" in zeroword.run(*words, "speed", status=2).stderr
+
+
 @pytest.mark.parametrize(
     ("words", "cause"),
     [

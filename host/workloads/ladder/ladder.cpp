@@ -3,7 +3,7 @@
 #include "host/workloads/ladder/ladder.hpp"
 
 #include <array>
-#include <utility>
+#include <functional>
 
 #include "host/base/errors.hpp"
 #include "host/ladder/ladder.hpp"
@@ -74,25 +74,16 @@ std::unique_ptr<Run> prepare_ladder(const Setting& setting) {
       setting, ladder::choose(plan.layout.p(), *plan.target, std::array{std::string(setting.algorithm)}));
 }
 
-// Algorithm::misfit is told no name, so each algorithm needs a function of its own.
-template <std::size_t... kIndices>
-constexpr auto ladder_misfits(std::index_sequence<kIndices...> /*indices*/) {
-  return std::array{+[](const Integer& p, const kernels::Target& target) {
-    return ladder::misfit(ladder::algorithms().at(kIndices), p, target);
-  }...};
-}
-
 }  // namespace
 
 Workload ladder_workload() {
-  constexpr auto kMisfits = ladder_misfits(std::make_index_sequence<24>());
   Workload workload{.name = "ladder",
                     .summary = "a Montgomery ladder with its inversion; X25519 and X448 for their primes",
                     .parts = {""},
                     .prepare = prepare_ladder};
   for (const ladder::Algorithm& algorithm : ladder::algorithms()) {
     workload.algorithms.push_back({.name = algorithm.name,
-                                   .misfit = kMisfits.at(workload.algorithms.size()),
+                                   .misfit = std::bind_front(ladder::misfit, algorithm),
                                    .spans_lanes = !algorithm.fills_lanes(),
                                    .has_own_code = algorithm.special != nullptr});
   }
