@@ -127,7 +127,7 @@ def test_nothing_to_rank_is_an_empty_document(zeroword, store):
 
 def test_ctrl_c_stops_a_benchmark(catalogue):
     bench = catalogue.start("bench", "--job", 1, "--no-store")
-    assert "measur" in bench.stderr.readline().lower()  # its progress, or how long it will take
+    assert "primes" in bench.stderr.readline()  # its progress, or how long it will take
     bench.send_signal(signal.SIGINT)
     assert "Interrupted" in finish(bench, 130, timeout=10).stderr
 
