@@ -76,7 +76,8 @@ def test_show_gives_limbs_and_constants(zeroword):
     shown = zeroword.json("show", hex(p), "--no-store")
     assert shown["expression"] == PAPER_765
     unsaturated, *middle, double, full = (radix["radix"] for radix in shown["radices"])
-    assert (unsaturated < 32, middle, 52 < double < 64, full) == (True, [32, 52], True, 64)
+    assert (unsaturated < 32, 52 < double < 64, full) == (True, True, 64)
+    assert {32, 43, 52, 56} <= set(middle)
     for radix in shown["radices"]:
         width = radix["radix"]
         assert sum(int(limb, 16) << width * i for i, limb in enumerate(radix["limbs"])) == p

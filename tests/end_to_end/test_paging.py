@@ -17,11 +17,13 @@ def channel(stubs):
         zeroword.sql("""
             set search_path = zeroword_data;
             insert into machines values (default, 'synthetic', '', '', '');
-            insert into measurements overriding system value
+            insert into measurements (id, machine_id, p, expression, op, target, algorithm, ns, ns_low,
+                ns_high, baseline_ns, radix, multiplications, code_hash) overriding system value
               select row_number() over (), 1, p, '', 'reduce', '', '', bits % 7 + 0.1,
                      0, 0, 0, 64, 0, ''
               from primes where x = 384;
-            insert into estimates overriding system value
+            insert into estimates (id, p, expression, op, target, algorithm, radix, multiplications, core,
+                cycles, instructions, tools, code_hash) overriding system value
               select row_number() over (), p, '', 'reduce', '', '', 32, 0,
                      'cortex-a9', bits % 5 + 0.1, 9, '', ''
               from primes where x = 384""")
