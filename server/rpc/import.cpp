@@ -1,6 +1,11 @@
 #include "server/rpc/import.hpp"
 
+#include <fmt/core.h>
+
 #include <exception>
+#include <map>
+#include <set>
+#include <tuple>
 
 #include "db/prime_import.hpp"
 #include "host/base/errors.hpp"
@@ -29,6 +34,35 @@ ProvedPrime proved_prime(importing::Entry& entry) {
     record.source = std::move(entry.source);
   }
   return {std::move(record), std::move(entry.proof.certificate)};
+}
+
+// For each report, whether storing it would only repeat rows. Reports have no date, so their times identify
+// them. A row is known if the store's latest for its kernel, or a later row of the log, is the same. So are
+// the log's rows before that latest one, which an earlier import stored with it.
+std::vector<bool> find_repeated_reports(Store& store, const std::vector<importing::BoardReport>& reports) {
+  using Times = std::tuple<std::string, double, double, double>;
+  const auto times_of = [](const Measurement& row) {
+    return Times{row.code_hash, row.ns, row.ns_low, row.ns_high};
+  };
+  const auto kernel_of = [](const Measurement& row) {
+    return fmt::format("{} {} {} {} {} {}", row.p.decimal(), row.op, row.target, row.algorithm, row.radix,
+                       row.machine);
+  };
+  std::set<std::string> primes, caught_up;
+  std::map<std::string, Times> latest;
+  std::set<std::pair<std::string, Times>> later;
+  std::vector<bool> is_repeated(reports.size(), true);
+  for (std::size_t i = reports.size(); i-- > 0;) {
+    if (const Integer& p = reports[i].measurements.front().p; primes.insert(p.decimal()).second) {
+      for (const Measurement& row : store.measurements(p)) latest[kernel_of(row)] = times_of(row);
+    }
+    for (const Measurement& row : reports[i].measurements) {
+      const std::string kernel = kernel_of(row);
+      if (latest[kernel] == times_of(row)) caught_up.insert(kernel);
+      if (later.emplace(kernel, times_of(row)).second && !caught_up.contains(kernel)) is_repeated[i] = false;
+    }
+  }
+  return is_repeated;
 }
 
 class FileImport {
@@ -108,11 +142,19 @@ class FileImport {
     const std::vector<importing::Entry> entries = importing::prove_rows(rows, word_, stop_);
     for (const importing::Entry& entry : entries) kernels::require_kernel_size(entry.form.value());
     set_aside(entries);
+    std::vector<importing::BoardReport> reports = log_.reports();
     for (std::size_t i = 0; i < entries.size(); ++i) {
-      importing::BoardReport report = log_.reports()[i];
-      for (Measurement& row : report.measurements) {
+      for (Measurement& row : reports[i].measurements) {
         row.p = entries[i].form.value();
         row.expression = entries[i].form.expression;
+      }
+    }
+    const std::vector<bool> is_repeated = find_repeated_reports(store_, reports);
+    for (std::size_t i = 0; i < reports.size(); ++i) {
+      const importing::BoardReport& report = reports[i];
+      if (is_repeated[i]) {
+        note(fmt::format("line {}: this report adds no new time, and is left out", report.prime.line));
+        continue;
       }
       store_.add_measurements(report.machine, report.measurements);
       progress_.set_measurements(progress_.measurements() + report.measurements.size());

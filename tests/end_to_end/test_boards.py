@@ -101,6 +101,17 @@ def test_make_bench_reaches_show_and_list_through_a_serial_log(board, tmp_path):
     assert kernels == [f"{times['mul'][3]}|{times['mul'][5]}"] * 2
 
 
+def test_a_report_is_stored_once_for_each_machine(board, tmp_path):
+    _, _, log = board
+    times = log.count(f"{TAG} time")
+    with fresh_zeroword() as zeroword:
+        for text, stored in [(log * 2, times), (log, 0), (log + log.replace("my board", "another"), times)]:
+            (tmp_path / "log").write_text(text)
+            assert zeroword.json("import", tmp_path / "log").get("measurements", 0) == stored
+        assert "adds no new time" in zeroword.run("import", tmp_path / "log").stderr
+        assert zeroword.sql("SELECT count(*) FROM measurements") == [str(2 * times)]
+
+
 @pytest.mark.parametrize(
     ("pattern", "replacement", "cause"),
     [
