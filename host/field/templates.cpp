@@ -28,9 +28,11 @@ std::string in_capitals(std::string text) {
 
 std::string renamed(std::string_view word, const std::string& name) {
   if (word == "libfp") return "lib" + name;
-  if (word == "fp" || word.starts_with("fp_") || word.starts_with("fp2_"))
-    return name + std::string(word.substr(2));
-  if (word.starts_with("FP_") || word.starts_with("FP2_")) return in_capitals(name).append(word.substr(2));
+  // A degree may follow, as in fp2_mul and FP12_BYTES.
+  const std::size_t after_degree = word.find_first_not_of("0123456789", 2);
+  const bool is_prefixed = after_degree != std::string_view::npos && word[after_degree] == '_';
+  if (word == "fp" || (is_prefixed && word.starts_with("fp"))) return name + std::string(word.substr(2));
+  if (is_prefixed && word.starts_with("FP")) return in_capitals(name).append(word.substr(2));
   return std::string(word);
 }
 
