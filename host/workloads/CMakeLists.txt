@@ -4,3 +4,5 @@ zeroword_library(workloads
 
 target_sources(zeroword_workloads PRIVATE ladder/ladder.cpp)
 target_link_libraries(zeroword_workloads PUBLIC zeroword_ladder)
+
+target_sources(zeroword_workloads PRIVATE csidh/algorithms.cpp csidh/elligator.cpp csidh/parameters.cpp)
