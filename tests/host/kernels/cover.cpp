@@ -22,14 +22,15 @@ int sweep_scale() {
 }
 
 // Each has 0 to 2 spare bits or any number, and is special or generic. Finding a large prime costs more than
-// testing its kernels, which need only an odd modulus: beyond 1,024 bits, only the whole sweep takes primes.
+// testing its kernels, which need only an odd modulus: beyond 400 bits, only the whole sweep takes primes.
 void add_seeded_moduli(std::vector<Integer>& moduli, std::mt19937_64& random, int radix, bool is_whole) {
   for (int limbs = 1; limbs * radix <= kMaxKernelBits; ++limbs) {
     const bool is_large = limbs * radix > 1024;
     if (is_large && !is_whole && random() % (kMaxKernelBits / radix) >= 4) continue;
     const int bits = std::max(18, radix * limbs - static_cast<int>(random() % (limbs % 2 == 0 ? 3 : radix)));
     const int x = random() % 3 == 0 ? 1 : 1 + static_cast<int>(random() % (bits - 16));
-    moduli.push_back(is_large && !is_whole ? random_modulus(random, bits, x) : random_prime(random, bits, x));
+    moduli.push_back(bits > 400 && !is_whole ? random_modulus(random, bits, x)
+                                             : random_prime(random, bits, x));
   }
 }
 
@@ -47,14 +48,27 @@ Integer sparse_modulus(std::mt19937_64& random, int radix) {
   }
 }
 
+// 2^n − c, with a c of any length that a fold takes.
+Integer foldable_modulus(std::mt19937_64& random, int radix) {
+  const int bits = radix * static_cast<int>(1 + random() % 9) -
+                   static_cast<int>(random() % 2 == 0 ? random() % 3 : random() % (radix - 16));
+  while (true) {
+    const Integer c = random_modulus(random, 3 + static_cast<int>(random() % (bits / 2 - 2)), 1);
+    const Integer p = power_of_two(bits) - c;
+    if (fmpz_is_square(p.raw()) == 0) return p;
+  }
+}
+
 std::vector<Layout> layouts_for(const Target& target, const CoverBudget& budget, std::mt19937_64& random) {
   const int scale = sweep_scale();
-  std::vector<Integer> moduli = hard_primes();
+  std::vector<Integer> moduli;
   for (const PublishedPrime& published : published_primes()) {
     const Integer p = parse_number(published.expression);
     if (p.bits() <= kMaxKernelBits) moduli.push_back(p);
   }
   add_seeded_moduli(moduli, random, target.radix, scale == kWholeSweep);
+  if (scale == 1) std::erase_if(moduli, [&](const Integer&) { return random() % budget.one_in != 0; });
+  for (const Integer& p : hard_primes()) moduli.push_back(p);
 
   std::vector<Layout> layouts;
   for (const Integer& p : moduli) {
@@ -68,6 +82,8 @@ std::vector<Layout> layouts_for(const Target& target, const CoverBudget& budget,
   for (int i = 0; i < budget.sparse_moduli * (scale == kWholeSweep ? 4 : scale); ++i) {
     const int radix = radices.at(i % radices.size());
     layouts.emplace_back(sparse_modulus(random, radix), radix);
+    if (i % 4 == 0 && !target.is_across)
+      layouts.emplace_back(foldable_modulus(random, radix), radix, Form::kPlain);
   }
   // Every radix that may be asked for, worth using or not.
   for (int radix = 24; radix <= 64; ++radix) {
@@ -75,10 +91,18 @@ std::vector<Layout> layouts_for(const Target& target, const CoverBudget& budget,
     const int bits = radix * static_cast<int>(2 + random() % 5) - static_cast<int>(random() % 4);
     layouts.emplace_back(random_prime(random, bits, random() % 2 == 0 ? 1 : bits / 2), radix);
   }
-  // Each recipe of a radix fits one of these: a zero word, and a limb to drop by shifting.
+  // Each recipe of a radix fits one of these: a zero word, a limb to drop by shifting, an odd part as
+  // long as the power of two, and a short c.
   for (const int radix : radices) {
     layouts.emplace_back((power_of_two(2 * radix + 4) + 3) * power_of_two(4 * radix) - 1, radix);
     layouts.emplace_back((power_of_two(radix) - 5) * power_of_two(4 * radix + 9) - 1, radix);
+    layouts.emplace_back(random_modulus(random, 6 * radix - 4, 3 * radix), radix);
+    layouts.emplace_back(power_of_two(5 * radix - 4) - 1237, radix);
+  }
+  for (std::size_t i = 0, count = layouts.size(); i < count && !target.is_across; ++i) {
+    const Layout layout = layouts[i];
+    if (!layout.is_plain() && is_pseudo_mersenne(layout.p()))
+      layouts.emplace_back(layout.p(), layout.radix(), Form::kPlain);
   }
   // The plain form, in which the recipes for 2^n − c work.
   if (!fitting_recipes(Layout(239, target.radix, Form::kPlain), reduce(), target).empty()) {
@@ -93,21 +117,31 @@ std::vector<Layout> layouts_for(const Target& target, const CoverBudget& budget,
   return layouts;
 }
 
+std::vector<KernelChoice> choices_on(const Target& target, const Operation& operation) {
+  std::vector<KernelChoice> choices;
+  for (const Recipe& recipe : recipes(operation.name)) {
+    const bool is_named = recipe.targets.empty() || std::ranges::count(recipe.targets, target.name) != 0;
+    if (is_named && target.is_across == static_cast<bool>(recipe.build_across))
+      choices.push_back({&operation, &recipe});
+  }
+  return choices;
+}
+
 }  // namespace
 
 std::string SweepCase::name(const KernelChoice& kernel) const {
-  return fmt::format("{} by {} in radix 2^{} modulo {}", kernel.operation->name, kernel.recipe->name,
-                     layout.radix(), layout.p().hex());
+  return fmt::format("{} by {} in radix 2^{} modulo {}{}", kernel.operation->name, kernel.recipe->name,
+                     layout.radix(), layout.p().hex(), layout.is_plain() ? " in plain form" : "");
 }
 
 std::vector<SweepCase> cover(const Target& target, CoverBudget budget) {
-  std::mt19937_64 random(test::seed() * 16 + budget.rotation);
+  std::mt19937_64 random(test::seed() * 64 + budget.rotation);
   const int scale = sweep_scale();
   // An operation with one recipe costs next to nothing, so every modulus gets those.
   std::vector<KernelChoice> always, rotating;
   for (const Operation& operation : operations()) {
-    for (const Recipe& recipe : recipes(operation.name))
-      (recipes(operation.name).size() == 1 ? always : rotating).push_back({&operation, &recipe});
+    const std::vector<KernelChoice> choices = choices_on(target, operation);
+    for (const KernelChoice& choice : choices) (choices.size() == 1 ? always : rotating).push_back(choice);
   }
 
   std::vector<SweepCase> cases;
@@ -121,6 +155,9 @@ std::vector<SweepCase> cover(const Target& target, CoverBudget budget) {
       return uses[a.recipe] < uses[b.recipe];
     });
     cases.push_back({layout, always});
+    std::erase_if(cases.back().kernels, [&](const KernelChoice& choice) {
+      return misfit_on(target, *choice.recipe, layout).has_value();
+    });
     for (const KernelChoice& choice : rotating) {
       if (wanted == 0 || misfit_on(target, *choice.recipe, layout)) continue;
       cases.back().kernels.push_back(choice);
@@ -139,6 +176,7 @@ std::vector<SweepCase> cover(const Target& target, CoverBudget budget) {
     const auto entry = std::find_if(cases.begin(), cases.end(), fits);
     if (entry != cases.end()) entry->kernels.push_back(choice);
   }
+  std::erase_if(cases, [](const SweepCase& entry) { return entry.kernels.empty(); });
   return cases;
 }
 

@@ -35,9 +35,9 @@ TEST(Describe, CountsAsInTable2OfBosAndFriedberger) {
 TEST(Describe, GenericReductionTakesNSquaredPlusN) {
   for (const RadixDescription& radix : describe_radices(parse_number("bls12-381"))) {
     const int n = static_cast<int>(radix.limbs.size());
-    const std::map<std::string, int> expected = {{"generic-rows", n * n + n},
-                                                 {"generic-product-scanning", n * n + n}};
-    EXPECT_EQ(multiplications(radix), expected);
+    for (const char* algorithm : {"generic-rows", "generic-product-scanning"})
+      EXPECT_EQ(multiplications(radix).at(algorithm), n * n + n) << algorithm << " in radix " << radix.radix;
+    EXPECT_FALSE(multiplications(radix).contains("rows"));
   }
 }
 
@@ -50,7 +50,8 @@ TEST(Describe, GivesLimbsAndMontgomeryConstants) {
   const Integer p = paper_prime();
   const std::vector<RadixDescription> radices = describe_radices(p);
   const RadixDescription words = in_radix(radices, 32);
-  EXPECT_EQ(words.targets, (std::vector<std::string>{"portable", "avx2", "avx512"}));
+  EXPECT_EQ(words.targets,
+            (std::vector<std::string>{"portable", "avx2", "avx512", "armv7", "armv7-neon", "neon", "sve"}));
   EXPECT_EQ(words.zero_limbs, (std::vector<int>{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 14}));
   EXPECT_EQ(words.multiplier_limbs.at(12), 0xf92bce7bU);
   EXPECT_EQ(words.spare_bits, 3);

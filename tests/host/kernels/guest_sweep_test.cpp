@@ -33,7 +33,8 @@ class GuestSweep : public testing::TestWithParam<std::string> {
 
   void check_batch() {
     if (batch_.empty()) return;
-    for (const int sve_bits : needs_feature(target_, "sve") ? std::vector{128, 256, 512} : std::vector{0})
+    const bool has_any_length = needs_feature(target_, "sve") && !needs_feature(target_, "sve512");
+    for (const int sve_bits : has_any_length ? std::vector{128, 256, 512} : std::vector{0})
       EXPECT_EQ(failure_of([&] { check_batch_at(sve_bits); }), "") << "up to " << batch_.back().name();
     batch_.clear();
     source_.clear();
@@ -80,7 +81,7 @@ TEST_P(GuestSweep, AgreesWithFlint) {
   const std::uint64_t rotation = 3 * (&target_ - targets().data()) + 2;
   // The vector targets have the most limbs, and their largest moduli would take most of the time.
   const int most_limbs = target_.lanes > 1 ? 48 : 128;
-  const std::vector<SweepCase> cases = cover(target_, {rotation, 300, 3, 10, most_limbs});
+  const std::vector<SweepCase> cases = cover(target_, {rotation, 200, 2, 8, most_limbs, 3});
   std::set<const Recipe*> used;
   for (const SweepCase& entry : cases) {
     for (const KernelChoice& choice : entry.kernels) {

@@ -48,7 +48,11 @@ class LazyValues : public testing::TestWithParam<std::string> {
   std::vector<Layout> layouts() {
     std::vector<Layout> layouts;
     for (const int radix : radices_for(target_, paper_prime())) {
-      for (const Integer& p : tight_primes(radix, random_)) layouts.emplace_back(p, radix);
+      for (const Integer& p : tight_primes(radix, random_)) {
+        // The largest prime of a size has both forms.
+        const bool is_plain = is_pseudo_mersenne(p) && !target_.is_across && random_() % 2 == 0;
+        layouts.emplace_back(p, radix, is_plain ? Form::kPlain : Form::kMontgomery);
+      }
     }
     return layouts;
   }
@@ -99,9 +103,9 @@ class LazyValues : public testing::TestWithParam<std::string> {
     }
     for (int i = 0; i < steps; ++i) {
       const ChainLink& link = links[random_() % links.size()];
-      const Runner interpreted = [&](auto arguments) { interpret(link.function, 1, arguments); };
-      step(layout, link, library ? native_runner(*library, link.function, target_) : interpreted,
-           library ? target_.lanes : 1);
+      const int lanes = library ? target_.lanes : interpreted_lanes(link.function);
+      const Runner interpreted = [&](auto arguments) { interpret(link.function, lanes, arguments); };
+      step(layout, link, library ? native_runner(*library, link.function, target_) : interpreted, lanes);
     }
   }
 

@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "host/kernels/across/program.hpp"
 #include "host/kernels/check.hpp"
 #include "host/kernels/kernel.hpp"
 #include "host/kernels/load/toolchain.hpp"
@@ -104,10 +105,16 @@ inline Runner native_runner(const Library& library, const Function& function, co
   return [kernel](std::span<std::uint64_t* const> arguments) { kernel.run(arguments); };
 }
 
+// The interpreter takes one element at a time, unless a vector packs several.
+inline int interpreted_lanes(const Function& function) {
+  return function.across ? function.across->elements : 1;
+}
+
 inline void check_interpreted(const Layout& layout, const Operation& operation, const Function& function,
                               int random_cases = 16) {
-  const Runner run = [&](auto arguments) { interpret(function, 1, arguments); };
-  check_kernel(layout, operation, function, 1, run, {random_cases, test::seed()});
+  const int lanes = interpreted_lanes(function);
+  const Runner run = [&](auto arguments) { interpret(function, lanes, arguments); };
+  check_kernel(layout, operation, function, lanes, run, {random_cases, test::seed()});
 }
 
 class ScratchDirectory {

@@ -29,23 +29,29 @@ class Sweep : public testing::TestWithParam<std::string> {
     }
   }
 
-  void run_natively(const KernelCache& cache, const SweepCase& entry) const {
+  // Starting the compiler costs more than a small case, so several share it.
+  void run_natively(const KernelCache& cache, std::span<const SweepCase> cases) const {
     std::vector<Function> functions;
-    functions.reserve(entry.kernels.size());
     std::string source;
-    for (const KernelChoice& kernel : entry.kernels) {
-      functions.push_back(generate(entry.layout, *kernel.operation, *kernel.recipe, target_));
-      source += target_.emit(functions.back());
+    for (const SweepCase& entry : cases) {
+      for (const KernelChoice& kernel : entry.kernels) {
+        functions.push_back(generate(entry.layout, *kernel.operation, *kernel.recipe, target_));
+        functions.back().name += "_" + std::to_string(functions.size());
+        source += target_.emit(functions.back());
+      }
     }
     const Library library = cache.load(source, target_.language);
-    for (std::size_t i = 0; i < functions.size(); ++i) {
-      const std::string name = entry.name(entry.kernels[i]);
-      const Runner run =
-          guarded(native_runner(library, functions[i], target_), functions[i], target_.lanes, name);
-      expect_right(name, [&] {
-        check_kernel(entry.layout, *entry.kernels[i].operation, functions[i], target_.lanes, run,
-                     {64, test::seed()});
-      });
+    auto function = functions.cbegin();
+    for (const SweepCase& entry : cases) {
+      for (const KernelChoice& kernel : entry.kernels) {
+        const std::string name = entry.name(kernel);
+        const Runner run =
+            guarded(native_runner(library, *function, target_), *function, target_.lanes, name);
+        expect_right(name, [&] {
+          check_kernel(entry.layout, *kernel.operation, *function, target_.lanes, run, {64, test::seed()});
+        });
+        ++function;
+      }
     }
   }
 
@@ -55,9 +61,9 @@ class Sweep : public testing::TestWithParam<std::string> {
 };
 
 TEST_P(Sweep, Interpreted) {
-  // The Arm targets get less here, since guest_sweep_test.cpp is their main cost.
-  const CoverBudget budget =
-      is_arm(target_) ? CoverBudget{rotation_, 300, 3, 20, 48} : CoverBudget{rotation_, 2000, 16, 100};
+  // The targets that get less here have their main cost in a guest or in the emulator.
+  const CoverBudget budget = is_arm(target_) || target_.is_across ? CoverBudget{rotation_, 300, 3, 20, 48}
+                                                                  : CoverBudget{rotation_, 800, 8, 50};
   check_each(cover(target_, budget),
              [](const SweepCase& entry, const KernelChoice& kernel, const Function& function) {
                check_interpreted(entry.layout, *kernel.operation, function, 8);
@@ -68,13 +74,20 @@ TEST_P(Sweep, Native) {
   if (const std::string missing = missing_features(target_); !missing.empty())
     GTEST_SKIP() << "this processor lacks " << missing;
   // The C compiler is some fifty times slower than the assembler, so it gets only the smaller moduli.
-  const CoverBudget budget = target_.language == Language::kC ? CoverBudget{rotation_ + 1, 100, 2, 8, 9}
-                                                              : CoverBudget{rotation_ + 1, 600, 8, 40};
+  const CoverBudget budget = target_.language == Language::kC
+                                 ? CoverBudget{rotation_ + 1, 0, 1, 4, 7, 4}
+                                 : CoverBudget{rotation_ + 1, 400, 5, 20, 1 << 16, target_.lanes > 1 ? 3 : 1};
   const ScratchDirectory scratch;
   const KernelCache cache = scratch.cache().for_target(target_);
-  for (const SweepCase& entry : cover(target_, budget)) {
-    expect_right(entry.name(entry.kernels.back()) + ", or another", [&] { run_natively(cache, entry); });
-    if (entry.kernels.size() > 32) cache.trim(0);
+  const std::vector<SweepCase> cases = cover(target_, budget);
+  for (std::span<const SweepCase> left = cases; !left.empty();) {
+    std::size_t count = 0;
+    for (std::size_t cost = 0; count < left.size() && cost < 8000; ++count)
+      cost += left[count].kernels.size() * left[count].layout.size() * left[count].layout.size();
+    expect_right(left[0].name(left[0].kernels.back()) + ", or another",
+                 [&] { run_natively(cache, left.first(count)); });
+    left = left.subspan(count);
+    cache.trim(0);
   }
 }
 
@@ -84,7 +97,7 @@ using VectorSweep = Sweep;
 
 // 40 limbs spill 32 registers in every recipe.
 TEST_P(VectorSweep, Emulated) {
-  check_each(cover(target_, {rotation_ + 2, 200, 2, 10, 40}),
+  check_each(cover(target_, {rotation_ + 2, 200, target_.is_across ? 4 : 2, 10, 40, 2}),
              [&](const SweepCase& entry, const KernelChoice& kernel, const Function& function) {
                const VectorMachine machine(target_.emit(function), target_.lanes);
                const Runner run = [&](auto arguments) { machine.run(arguments); };
@@ -93,20 +106,27 @@ TEST_P(VectorSweep, Emulated) {
              });
 }
 
-INSTANTIATE_TEST_SUITE_P(Targets, VectorSweep, testing::Values("avx2", "avx512", "avx512ifma"),
-                         [](const auto& info) { return info.param; });
+INSTANTIATE_TEST_SUITE_P(Targets, VectorSweep,
+                         testing::Values("avx2", "avx512", "avx512ifma", "avx512ifma-x1", "avx512ifma-x2"),
+                         name_of_target_test);
 
 TEST(Cover, HasEveryRecipeOnEveryTargetThatItFits) {
   std::set<const Recipe*> anywhere;
   for (const Target& target : targets()) {
-    const std::vector<SweepCase> cases = cover(target, {});
+    const std::vector<SweepCase> cases = cover(target, {.most_limbs = 7, .one_in = 4});
     std::set<const Recipe*> covered;
     for (const SweepCase& entry : cases) {
       for (const KernelChoice& kernel : entry.kernels) covered.insert(kernel.recipe);
     }
-    for (const Operation& operation : operations()) {
-      for (const Recipe* recipe : fitting_recipes(Layout(paper_prime(), target.radix), operation, target))
-        EXPECT_TRUE(covered.contains(recipe)) << target.name << " " << operation.name << " " << recipe->name;
+    for (const Layout& layout :
+         {Layout(paper_prime(), target.radix), Layout(parse_number("p434"), target.radix),
+          Layout(parse_number("2^521-1"), target.radix,
+                 target.is_across ? Form::kMontgomery : Form::kPlain)}) {
+      for (const Operation& operation : operations()) {
+        for (const Recipe* recipe : fitting_recipes(layout, operation, target))
+          EXPECT_TRUE(covered.contains(recipe))
+              << target.name << " " << operation.name << " " << recipe->name;
+      }
     }
     anywhere.merge(covered);
   }
