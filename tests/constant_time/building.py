@@ -1,16 +1,27 @@
 """What the tests of constant time share: their primes, and the running of compilers."""
 
 import os
+import platform
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
+HERE = Path(__file__).parent
+IS_X86 = platform.machine() == "x86_64"
 IS_WHOLE = os.environ.get("ZEROWORD_SWEEP") == "all"
 CLANG = ["clang-19", "clang-18", "clang"]
+COMPILERS = {"gcc": ["gcc"], "clang": CLANG}
 # Between them: 0, 1 and many spare bits; one limb and several; 3 mod 4, 5 mod 8 and 1 mod 2^32, whose square
 # roots differ; and both kinds of non-residue.
 PRIMES = ["2^131*3^78-1", "2^64-2^32+1", "2^130-5", "2^128-275", "5*2^248-1"]
+# Recipes for primes of one shape: folds with and without a spare bit, and the reduction by Karatsuba's method.
+NARROW_RECIPES = [
+    ("2^255-19", "pseudo-mersenne"),
+    ("2^256-2^32-977", "pseudo-mersenne-karatsuba"),
+    ("2^131*3^78-1", "reduce=halves,mul=karatsuba-halves"),
+]
 
 
 def run(*command, cwd=None):

@@ -1,19 +1,24 @@
 """Follows secrets through x86-64 machine code, for instructions that Valgrind cannot run or does not judge.
 
 Only the pointers that a kernel is given are public, and what is computed from them and from constants. All of
-memory and every vector register is secret. An instruction that is not listed here counts as a leak.
+memory and every vector register is secret. A mask that chooses which lanes of memory are touched counts as part
+of the address. An instruction that is not listed here counts as a leak.
 """
 
 import re
 import subprocess
 from dataclasses import dataclass
 
+from building import run
+
 # Whatever their operands, these take the same time, and write only their first operand.
 VECTOR = re.compile(
-    r"v(movdq[au](64)?|p(add|sub)q|p(and|andn|or|xor)q?|ps[lr]lq|psraq|pmuludq|pmadd52[lh]uq|pbroadcastq"
-    r"|pternlogq|pblendd|pshufd|zeroupper)$"
+    r"v(movdq[au](64)?|movq|p(add|sub)[bq]|p(and|andn|or|xor)q?|ps(ll|rl|ra)v?q|pmuludq|pmullq|pmadd52[lh]uq"
+    r"|pbroadcastq|broadcasti64x[24]|pternlogq|pblend(d|mq)|pshufd|perm([bdq]|[it]2q)|alignq|punpck[lh]qdq"
+    r"|pminuq|popcntq|pmovqb|pmovzxbq|pcmp(eq|ltu)q|ptestmq|zeroupper)$|k(and|andn|or|xor)b$"
 )
 COPIES = {"mov", "movabs", "movzx", "lea"}
+MASK_COPIES = {"kmovb", "kmovw", "kmovq"}
 SETS_FLAGS = {"add", "sub", "and", "or", "xor", "neg", "cmp", "test"}
 READS_FLAGS = re.compile(r"(adc|sbb|adcx|adox|cmov\w+|set\w+)$")
 MAY_SET_FLAGS = {
@@ -33,7 +38,7 @@ MAY_SET_FLAGS = {
 }
 HARMLESS = {"push", "nop", "endbr64", "ret"}
 AT_ENTRY = frozenset({"rdi", "rsi", "rdx", "rcx", "rsp", "rip"})
-CALLER_SAVED = {"rax", "rcx", "rdx", "rsi", "rdi", "r8", "r9", "r10", "r11"}
+CALLER_SAVED = {"rax", "rcx", "rdx", "rsi", "rdi", "r8", "r9", "r10", "r11", *(f"k{i}" for i in range(8))}
 FLAGS = {"zero flag", "other flags"}
 
 
@@ -75,6 +80,7 @@ def divisions_in(path):
 
 def place_of(operand):
     """A register under its 64-bit name; anything else as it is."""
+    operand = re.sub(r"\{.*", "", operand)
     if found := re.match(r"(r\d+)[dwb]?$", operand):
         return found[1]
     if found := re.match(r"[re]?([abcd])[xlh]$", operand):
@@ -93,7 +99,8 @@ def public_after(instruction, public):
     name, places = instruction.mnemonic, [place_of(operand) for operand in instruction.operands]
     if name == "nop" or (name, places) == ("xchg", ["rax", "rax"]):
         return public
-    if name != "lea" and any("[" in place and not registers_in(place) <= public for place in places):
+    masks = set(re.findall(r"\{(k\d)\}", "".join(instruction.operands)))
+    if name != "lea" and any("[" in place and not registers_in(place) | masks <= public for place in places):
         return None
     if name.startswith("j"):
         needed = set() if name == "jmp" else {"zero flag"} if name in ("je", "jne") else FLAGS
@@ -116,6 +123,8 @@ def public_after(instruction, public):
         written, is_clean = written | FLAGS, is_public(places[1])
     elif name == "mulx":
         written = set(places[:2])
+    elif name in MASK_COPIES:
+        is_clean = is_public(places[1]) or places[1].startswith("[rip")
     elif name in COPIES:
         is_whole = re.match(r"e|r(?!\d+[wb])|\[", instruction.operands[0])
         is_clean = is_public(places[1]) and bool(is_whole or places[0] in public)
@@ -163,3 +172,20 @@ def leaks_in(functions, name, at_entry=AT_ENTRY):
                 public_at[successor] = merged
                 pending.append(successor)
     return sorted(leaks)
+
+
+def scan_with_control(folder, spoiled):
+    """Requires that no kernel of a library leaks, and that `spoiled` does once it branches on a secret just
+    before it returns. Gives the names of the kernels."""
+    run("make", "fp_kernels.o", cwd=folder)
+    functions = functions_of(folder / "fp_kernels.o")
+    exported = re.findall(r" T (\w+)", run("nm", folder / "fp_kernels.o").stdout)
+    for name in exported:
+        assert leaks_in(functions, name) == [], name
+
+    body = functions[spoiled]
+    end = next(index for index, instruction in enumerate(body) if instruction.mnemonic == "ret")
+    branch = Instruction(-1, "jne", [f"{body[end].address:x}"])
+    planted = [Instruction(-2, "cmp", ["[rsp]", "0x0"]), branch]
+    assert leaks_in(functions | {spoiled: body[:end] + planted + body[end:]}, spoiled) == [str(branch)]
+    return set(exported)

@@ -8,15 +8,13 @@ import itertools
 import re
 from collections import defaultdict
 from dataclasses import dataclass
-from pathlib import Path
 
 import pytest
 from arm_instructions import arm_divisions_in
 from arm_scan import Scan
-from building import CLANG, IS_WHOLE, PRIMES, require, run
+from building import CLANG, HERE, IS_WHOLE, NARROW_RECIPES, PRIMES, require, run
 from harness import SEED, fresh_zeroword
 
-HERE = Path(__file__).parent
 ARMV7, AARCH64 = "arm-linux-gnueabihf", "aarch64-linux-gnu"
 
 
@@ -34,6 +32,9 @@ class Build:
         gcc = self.tool("gcc")  # Clang too needs its libraries
         return gcc if name == "gcc" else f"{require(*CLANG)} --target={self.triplet}"
 
+    def processor(self):
+        return "max,sve-default-vector-length=64" if self.target == "sve-x1" else "max"
+
     def emulator(self):
         return require("qemu-arm" if self.triplet == ARMV7 else "qemu-aarch64")
 
@@ -46,10 +47,17 @@ ASSEMBLER_BUILDS = {
     "neon": Build("neon", AARCH64),
     "sve": Build("sve", AARCH64),
 }
-BUILDS = ASSEMBLER_BUILDS | {
-    "portable-thumb2": Build("portable", ARMV7, "-mthumb", ("--radix", "32")),
-    "portable-a64": Build("portable", AARCH64),
+ACROSS_BUILDS = {
+    f"sve-x1-{radix}": Build("sve-x1", AARCH64, "", ("--radix", radix)) for radix in ("56", "64")
 }
+BUILDS = (
+    ASSEMBLER_BUILDS
+    | ACROSS_BUILDS
+    | {
+        "portable-thumb2": Build("portable", ARMV7, "-mthumb", ("--radix", "32")),
+        "portable-a64": Build("portable", AARCH64),
+    }
+)
 SCANNED = [("p751", []), ("p-256", []), ("2^448-2^224-1", ["--algorithm", "looped"])]
 COMPILATIONS = list(itertools.product(["gcc", "clang"], ["-O2", "-O3"]))
 
@@ -99,18 +107,18 @@ def plugin(tmp_path_factory):
 @pytest.mark.parametrize(("name", "compiler", "level", "prime"), list(traced_builds()))
 def test_every_secret_leaves_the_same_trace(make, plugin, name, compiler, level, prime):
     build = BUILDS[name]
-    folder = make(build, prime, "libfp.a", compiler=compiler, level=level)
+    folder = make(build, prime, "libfp.a", "--ladder", compiler=compiler, level=level)
     assert arm_divisions_in(build.tool("objdump"), folder / "libfp.a") == []
 
     run(build.compiler(), "-static", "-I.", HERE / "traces.c", "libfp.a", "-o", "traces", cwd=folder)
-    result = run(build.emulator(), "-cpu", "max", "-plugin", plugin, "./traces", SEED, cwd=folder)
+    result = run(build.emulator(), "-cpu", build.processor(), "-plugin", plugin, "./traces", SEED, cwd=folder)
     paths, addresses = defaultdict(set), defaultdict(set)
     for call, trace in zip(result.stdout.splitlines(), result.stderr.splitlines(), strict=True):
         function = re.search(r"(\w+)\(", call)[1]
         path, accesses = trace.split()
         paths[function].add(path)
         addresses[function].add(accesses)
-    assert {"fp_inv", "fp_pow", "fp2_sqrt", "fp2_select"} <= set(paths)
+    assert {"fp_inv", "fp_pow", "fp2_sqrt", "fp2_select", "fp_ladder", "fp_ladder_lanes"} <= set(paths)
     assert [function for function in paths if len(paths[function]) > 1] == ["planted_branch"]
     assert [function for function in paths if len(addresses[function]) > 1] == [
         "planted_branch",
@@ -118,8 +126,16 @@ def test_every_secret_leaves_the_same_trace(make, plugin, name, compiler, level,
     ]
 
 
-@pytest.mark.parametrize("name", ASSEMBLER_BUILDS)
-@pytest.mark.parametrize(("prime", "flags"), SCANNED, ids=str)
+def scanned():
+    narrow = [(prime, ["--algorithm", algorithm]) for prime, algorithm in NARROW_RECIPES]
+    for index, name in enumerate(ASSEMBLER_BUILDS):
+        for prime, flags in SCANNED + (narrow if IS_WHOLE else [narrow[(index + SEED) % len(narrow)]]):
+            yield name, prime, flags
+    for name, prime in itertools.product(ACROSS_BUILDS, ["csidh-512", "2^255-19"]):
+        yield name, prime, []
+
+
+@pytest.mark.parametrize(("name", "prime", "flags"), list(scanned()), ids=str)
 def test_no_secret_reaches_a_branch_or_address_in_assembler(make, name, prime, flags):
     build = BUILDS[name]
     kernels = make(build, prime, "fp_kernels.o", *flags) / "fp_kernels.o"

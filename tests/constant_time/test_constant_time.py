@@ -4,31 +4,25 @@ docs/assurance.md says what each check sees. ZEROWORD_SWEEP=all gives every buil
 """
 
 import itertools
-import platform
 import re
-from pathlib import Path
 
 import pytest
-from arm_instructions import arm_divisions_in
-from building import CLANG, IS_WHOLE, PRIMES, require, run
-from disassembly import divisions_in, functions_of, leaks_in
-from harness import SEED, fresh_zeroword
+from building import COMPILERS, HERE, IS_WHOLE, IS_X86, NARROW_RECIPES, PRIMES, run
+from disassembly import divisions_in, functions_of, leaks_in, scan_with_control
+from harness import SEED
+from memcheck import build, reports_of, require_valgrind
 
-DRIVER = Path(__file__).with_name("secrets.c")
-IS_X86 = platform.machine() == "x86_64"
-FLAGS = Path("/proc/cpuinfo").read_text().split()
-
-# The target, gen's other flags, and the processor flags that it needs; None where Valgrind cannot run it.
+# The target, and gen's other flags.
 LIBRARIES = {
-    "portable": ("portable", [], []),
-    "portable-32": ("portable", ["--radix", "32"], []),
-    "portable-looped": ("portable", ["--algorithm", "looped"], []),
-    "x64": ("x64", [], ["adx"]),
-    "avx2": ("avx2", [], ["avx2"]),
-    "avx512": ("avx512", [], None),
-    "avx512ifma": ("avx512ifma", [], None),
+    "portable": ("portable", []),
+    "portable-32": ("portable", ["--radix", "32"]),
+    "portable-looped": ("portable", ["--algorithm", "looped"]),
+    "x64": ("x64", []),
+    "avx2": ("avx2", []),
+    "avx512": ("avx512", []),
+    "avx512ifma": ("avx512ifma", []),
 }
-COMPILERS = {"gcc": ["gcc"], "clang": CLANG}
+ACROSS = [("avx512ifma-x1", 52), ("avx512ifma-x1", 64), ("avx512ifma-x2", 43), ("avx512ifma-x2", 52)]
 # The Makefile gives kernels in C a level of their own, which other build systems do not.
 LEVELS = {
     "O2": ["CFLAGS=-O2"],
@@ -39,59 +33,31 @@ LEVELS = {
 
 def builds():
     combinations = itertools.product(LIBRARIES, COMPILERS, LEVELS)
-    distinct = [
-        build for build in combinations if build[2] != "O2-kernels" or build[0].startswith("portable")
-    ]
-    for index, build in enumerate(distinct):
+    distinct = [each for each in combinations if each[2] != "O2-kernels" or each[0].startswith("portable")]
+    for index, (library, *compilation) in enumerate(distinct):
         for prime in PRIMES if IS_WHOLE else [PRIMES[(index + SEED) % len(PRIMES)]]:
-            yield (*build, prime)
+            yield pytest.param(
+                *LIBRARIES[library], *compilation, prime, id="-".join([library, *compilation, prime])
+            )
+
+    # By default each of these gets one compiler and level.
+    others = [("portable", ["--algorithm", algorithm], prime) for prime, algorithm in NARROW_RECIPES]
+    others += [(target, [], PRIMES[SEED % len(PRIMES)]) for target in dict(ACROSS)]
+    compilations = list(itertools.product(COMPILERS, LEVELS))
+    for index, (target, flags, prime) in enumerate(others):
+        for compilation in compilations if IS_WHOLE else [compilations[(index + SEED) % len(compilations)]]:
+            yield pytest.param(
+                target, flags, *compilation, prime, id="-".join([target, *flags[1:], *compilation, prime])
+            )
 
 
-@pytest.fixture(scope="module")
-def generate(tmp_path_factory):
-    with fresh_zeroword() as zeroword:
-
-        def generate(prime, target, *flags):
-            if target != "portable" and not IS_X86:
-                pytest.skip("needs an x86-64 assembler")
-            folder = tmp_path_factory.mktemp("library")
-            zeroword.run("gen", prime, "--target", target, "--out", folder, *flags)
-            return folder
-
-        yield generate
-
-
-def stand_ins_for_kernels(folder):
-    """Valgrind has no AVX-512. With kernels that only return secrets, it still runs all the C around them."""
-    names = re.findall(r" T (\w+)", run("nm", "fp_kernels.o", cwd=folder).stdout)
-    element = run("cc", "-E", "-P", "fp.h", cwd=folder).stdout
-    words = re.search(r"uint64_t limb\[(.*?)\]", element)[1]
-    text = "#include <valgrind/memcheck.h>\n"
-    for name in names:
-        size = f"{2 if name.startswith('fp2_') else 1} * 8 * {words}"
-        text += f"void {name}(void *r) {{ VALGRIND_MAKE_MEM_UNDEFINED(r, {size}); }}\n"
-    (folder / "stand_ins.c").write_text(text)
-    return "stand_ins.c"
-
-
-@pytest.mark.parametrize(("library", "compiler", "level", "prime"), list(builds()))
-def test_valgrind_sees_no_use_of_a_secret(generate, library, compiler, level, prime):
-    target, flags, needs = LIBRARIES[library]
-    if any(flag not in FLAGS for flag in needs or []):
-        pytest.skip(f"this processor lacks {target}")
-    require("valgrind")
+@pytest.mark.parametrize(("target", "flags", "compiler", "level", "prime"), list(builds()))
+def test_valgrind_sees_no_use_of_a_secret(generate, target, flags, compiler, level, prime):
+    require_valgrind(target)
     folder = generate(prime, target, *flags)
-    run("make", f"CC={require(*COMPILERS[compiler])}", *LEVELS[level], cwd=folder)
-    if IS_X86:
-        assert divisions_in(folder / "libfp.a") == []
-    elif platform.machine() == "aarch64":
-        assert arm_divisions_in("objdump", folder / "libfp.a") == []
-
-    kernels = "fp_kernels.o" if needs is not None else stand_ins_for_kernels(folder)
-    run("cc", "-I.", DRIVER, "fp.o", kernels, "-o", "secrets", cwd=folder)
-    result = run("valgrind", "--quiet", "--error-limit=no", "--read-inline-info=no", "./secrets", cwd=folder)
-    leaks, planted_branch, planted_index = map(int, result.stdout.split())
-    assert leaks == 0, result.stderr
+    build(folder, compiler, *LEVELS[level])
+    (leaks, planted_branch, planted_index), reports = reports_of(folder, target, "secrets.c", "fp.o")
+    assert leaks == 0, reports
     assert planted_branch > 0 and planted_index > 0, "Valgrind misses the leaks that were planted"
 
 
@@ -99,22 +65,25 @@ def test_the_driver_calls_every_function(generate):
     declared = set(
         re.findall(r"^\w+ fp2?_(\w+)\(", (generate(PRIMES[1], "portable") / "fp.h").read_text(), re.M)
     )
-    called = re.findall(r"f##_(\w+)\(", DRIVER.with_name("every_function.h").read_text())
+    called = re.findall(r"f##_(\w+)\(", (HERE / "every_function.h").read_text())
     assert declared - {"is_supported"} == set(called)
 
 
-@pytest.mark.parametrize("target", ["x64", "avx2", "avx512", "avx512ifma"])
-@pytest.mark.parametrize(
-    ("prime", "flags"), [("p751", []), ("p-256", []), ("2^448-2^224-1", ["--algorithm", "looped"])], ids=str
-)
+def scanned():
+    common = [("p751", []), ("p-256", []), ("2^448-2^224-1", ["--algorithm", "looped"])]
+    narrow = [(prime, ["--algorithm", algorithm]) for prime, algorithm in NARROW_RECIPES]
+    targets = ["x64", "avx2", "avx512", "avx512ifma"]
+    for index, target in enumerate(targets):
+        for prime, flags in common + (narrow if IS_WHOLE else [narrow[(index + SEED) % len(narrow)]]):
+            yield target, prime, flags
+    for target, radix in ACROSS:
+        for prime in ["csidh-512", "2^255-19"]:
+            yield target, prime, ["--radix", str(radix)]
+
+
+@pytest.mark.parametrize(("target", "prime", "flags"), list(scanned()), ids=str)
 def test_no_secret_reaches_a_branch_or_address_in_assembler(generate, target, prime, flags):
-    folder = generate(prime, target, *flags)
-    run("make", "fp_kernels.o", cwd=folder)
-    functions = functions_of(folder / "fp_kernels.o")
-    exported = re.findall(r" T (\w+)", run("nm", folder / "fp_kernels.o").stdout)
-    assert {"fp_mul", "fp2_mul", "fp_add"} <= set(exported)
-    for name in exported:
-        assert leaks_in(functions, name) == [], name
+    assert {"fp_mul", "fp2_mul", "fp_add"} <= scan_with_control(generate(prime, target, *flags), "fp_mul")
 
 
 def assemble(folder, text):
@@ -136,9 +105,17 @@ def assemble(folder, text):
         ("mov [rsp+8], rdi; mov rax, [rsi]; mov [rsp+8], rax; mov rdi, [rsp+8]; mov [rdi], rax", "mov"),
         ("mov rax, [rsi]; sub rax, 1; cmovb rdi, rdx; mov [rdi], rax", "mov"),
         ("mov rsi, [rsi]; call g; ret; g: vmovdqu64 zmm0, [rsi]", "vmovdqu64"),
-        ("vmovq rax, xmm0; mov rax, [rsi+rax]", "vmovq"),
+        ("mov eax, 8; vmovq rax, xmm0; mov rax, [rsi+rax]", "mov"),
         ("vpgatherqq zmm0{k1}, [rsi+8*zmm1]", "vpgatherqq"),
-        ("vptestmq k1, zmm0, zmm0; kortestw k1, k1; je 1f; 1:", "vptestmq"),
+        ("vptestmq k1, zmm0, zmm0; kortestw k1, k1; je 1f; 1:", "kortestw"),
+        ("vpcmpltuq k1, zmm0, zmm1; kmovb eax, k1; test eax, eax; je 1f; 1:", "je"),
+        ("vpcmpeqq k1, zmm0, zmm1; kmovb ecx, k1; vmovdqu64 zmm0, [rsi+rcx]", "vmovdqu64"),
+        (
+            "kmovb k1, [rip]; vmovdqu64 [rdi]{k1}, zmm0; kmovb k1, [rsi]; vpaddq zmm0{k1}, zmm0, [rsi]",
+            "vpaddq",
+        ),
+        ("mov eax, 7; kmovw k1, eax; vptestmq k1{k1}, zmm0, zmm0; vmovdqu64 [rdi]{k1}, zmm0", "vmovdqu64"),
+        ("vpcompressq zmm0{k1}, zmm1", "vpcompressq"),
         ("div qword ptr [rsi]", "div"),
     ],
 )

@@ -1,4 +1,4 @@
-/* Calls every function of a generated library named fp on several kinds of secret, at the same addresses each
+/* Calls every function of a generated library named fp, with a ladder, on several kinds of secret, at the same addresses each
  * time, and marks each call for trace_plugin.c. Then it leaks on purpose, to show that the traces would
  * differ. Takes a seed, and prints the text of each call. */
 #include <stdio.h>
@@ -66,6 +66,10 @@ __attribute__((noinline)) static void call_everything(void) {
   static fp_t r, a, b;
   uint32_t k;
   volatile fp_mask mask;
+  /* Every round of a ladder runs the same code, so a short scalar will do. */
+  static uint8_t out[FP_LANES * FP_BYTES];
+  CALL(fp_ladder(out, bytes, 7, bytes + FP_BYTES, bytes + 2 * FP_BYTES));
+  CALL(fp_ladder_lanes(out, bytes, 7, bytes + FP_LANES * FP_BYTES, bytes + 2 * FP_LANES * FP_BYTES));
   CALL(planted_branch(&r, &a));
   CALL(planted_index(&r, &a));
 }
