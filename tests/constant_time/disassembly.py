@@ -1,8 +1,8 @@
 """Follows secrets through x86-64 machine code, for instructions that Valgrind cannot run or does not judge.
 
 Only the pointers that a kernel is given are public, and what is computed from them and from constants. All of
-memory and every vector register is secret. A mask that chooses which lanes of memory are touched counts as part
-of the address. An instruction that is not listed here counts as a leak.
+memory and every vector register is secret. A mask that chooses which lanes of memory are touched counts as
+part of the address. An instruction that is not listed here counts as a leak.
 """
 
 import re
