@@ -46,7 +46,7 @@ A64 = COMMON | {
     "store": "stu?r[bh]?|stp|st[1-4][bhwd]?",
     "vector": "movi|mvni|movprfx|dup|dupm|ins|not|sel|bsl|bit|bif|subr|mla|mls|mad|msb|shl|[us]shr"
     "|[us]sra|sli|sri|ext|(umull|umlal|umlsl|u(add|sub)[lw]|xtn|shrn|uxtl|u?shll)2?|(uzp|zip|trn)[12]|rev64"
-    "|uaddlp|uadalp|cm(eq|hi|hs|ge|gt|le|lt|tst)",
+    "|uaddlp|uadalp|cm(eq|hi|hs|ge|gt|le|lt|tst)|tbl|splice|uq(add|sub)|umin|cnt|uunpklo",
     "branch": "b|bl|ret|cbn?z|tbn?z",
 }
 ALIASES = {"sb": "r9", "sl": "r10", "fp": "r11", "ip": "r12", "wsp": "sp", "x30": "lr", "w30": "lr"}

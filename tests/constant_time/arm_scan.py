@@ -145,6 +145,8 @@ class Step:
         predicates = self.places(*(operand for operand in self.operands[1:at] if re.match(r"p\d", operand)))
         if not self.are_public(self.places(*self.operands[at:]) + predicates):
             raise Leak
+        if is_load and re.match(r"p\d", self.operands[0]):
+            self.put(self.operands[0], None)
         if self.name in ("ldrd", "strd") and len(data) == 1:
             data += [(f"r{int(data[0][0][1:]) + 1}", 4)]
         if re.fullmatch(r"(ld|st)u?r[bh]", self.name):

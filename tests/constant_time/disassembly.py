@@ -13,8 +13,8 @@ from building import run
 
 # Whatever their operands, these take the same time, and write only their first operand.
 VECTOR = re.compile(
-    r"v(movdq[au](64)?|movq|p(add|sub)[bq]|p(and|andn|or|xor)q?|ps(ll|rl|ra)v?q|pmuludq|pmullq|pmadd52[lh]uq"
-    r"|pbroadcastq|broadcasti64x[24]|pternlogq|pblend(d|mq)|pshufd|perm([bdq]|[it]2q)|alignq|punpck[lh]qdq"
+    r"v(movdq[au](64)?|movq|p(add|sub)[bdq]|p(and|andn|or|xor)q?|ps(ll|rl|ra)v?[dq]|pmuludq|pmullq|pmadd52[lh]uq"
+    r"|pbroadcastq|(broadcast|extract)i64x[24]|pternlogq|pblend(d|mq)|pshufd|perm([bdq]|[it]2q)|alignq|punpck[lh]qdq"
     r"|pminuq|popcntq|pmovqb|pmovzxbq|pcmp(eq|ltu)q|ptestmq|zeroupper)$|k(and|andn|or|xor)b$"
 )
 COPIES = {"mov", "movabs", "movzx", "lea"}

@@ -33,7 +33,7 @@ def build(folder, compiler, *settings):
 
 def bytes_written_by(kernel):
     if kernel.endswith("_step"):
-        # Four numbers of five limbs, for each ladder.
+        # Four numbers of at least five words, for each ladder.
         return 4 * 5 * 8 * (8 if "lanes" in kernel else 1)
     return "2 * 8 * FP_LIMBS * FP_LANES" if kernel.startswith("fp2_") else "8 * FP_LIMBS * FP_LANES"
 

@@ -50,6 +50,8 @@ A64_LEAKS = [
     ("ptrue p0.d; cmpeq <p1|p0>.d, p0/z, z0.d, #0; st1d z0.d, p0, [x0]", "st1d"),
     ("ptrue p0.d; <whilelo p1.d, x2, x3|cmpeq p1.d, p0/z, z0.d, #0>; b.any 1f; nop; 1:", "b.ne"),
     ("mov x4, #0; <mov x3, #8|ldr x3, [x1]>; 1: incd x4; whilelo p0.d, x4, x3; b.first 1b", "b.mi"),
+    ("ptrue p0.d; ldr <p1|p0>, [x1]; ld1d z0.d, p0/z, [x1]", "ld1d"),
+    ("tbl z0.d, {z1.d}, z2.d; uqadd z0.d, z0.d, z1.d; fmov <x3|x0>, d0; str z0, [x0]", "str"),
     ("ldr x3, [x1]; <mul|udiv> x3, x3, x2", "udiv"),
     ("ptrue p0.d; <mul|udiv> z0.d, p0/m, z0.d, z1.d", "udiv"),
 ]

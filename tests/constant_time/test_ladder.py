@@ -20,6 +20,7 @@ LADDERS = [
     ("2^127-1", "avx2", "4-way", "classic"),
     ("2^255-19", "avx2", "4-way-10", "lanes-10"),
     ("2^255-19", "avx2", "4-way-9", "4-way-9"),
+    ("2^255-19", "avx512", "4x2-way-10", "4x2-way-10"),
     ("2^255-19", "avx512ifma", "4-way-ifma", "lanes-ifma"),
 ]
 COMPILATIONS = list(itertools.product(COMPILERS, ["-O2", "-O3"]))

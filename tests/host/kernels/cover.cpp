@@ -92,11 +92,11 @@ std::vector<Layout> layouts_for(const Target& target, const CoverBudget& budget,
     layouts.emplace_back(random_prime(random, bits, random() % 2 == 0 ? 1 : bits / 2), radix);
   }
   // Each recipe of a radix fits one of these: a zero word, a limb to drop by shifting, an odd part as
-  // long as the power of two, and a short c.
+  // long as the power of two, with the limbs that a loop needs, and a short c.
   for (const int radix : radices) {
     layouts.emplace_back((power_of_two(2 * radix + 4) + 3) * power_of_two(4 * radix) - 1, radix);
     layouts.emplace_back((power_of_two(radix) - 5) * power_of_two(4 * radix + 9) - 1, radix);
-    layouts.emplace_back(random_modulus(random, 6 * radix - 4, 3 * radix), radix);
+    layouts.emplace_back(random_modulus(random, 8 * radix - 4, 4 * radix), radix);
     layouts.emplace_back(power_of_two(5 * radix - 4) - 1237, radix);
   }
   for (std::size_t i = 0, count = layouts.size(); i < count && !target.is_across; ++i) {

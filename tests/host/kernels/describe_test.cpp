@@ -34,6 +34,7 @@ TEST(Describe, CountsAsInTable2OfBosAndFriedberger) {
 
 TEST(Describe, GenericReductionTakesNSquaredPlusN) {
   for (const RadixDescription& radix : describe_radices(parse_number("bls12-381"))) {
+    if (find_target(radix.targets.at(0)).is_across) continue;
     const int n = static_cast<int>(radix.limbs.size());
     for (const char* algorithm : {"generic-rows", "generic-product-scanning"})
       EXPECT_EQ(multiplications(radix).at(algorithm), n * n + n) << algorithm << " in radix " << radix.radix;

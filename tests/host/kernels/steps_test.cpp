@@ -38,6 +38,7 @@ TEST(Steps, ServeSeveralOperandsOnEveryTarget) {
   const ScratchDirectory scratch;
   const Recipe* const recipe = &mixed_blocks;
   for (const Target& target : targets()) {
+    if (target.is_across) continue;  // which has no Steps
     for (const char* name : {"65521", "p-256", "p434", "p964"}) {
       const Layout layout(parse_number(name), target.radix);
       EXPECT_NO_THROW(check_interpreted(layout, kMixed, generate(layout, kMixed, *recipe, target)));
@@ -67,6 +68,7 @@ TEST(Bounds, RefuseAnOutputThatMayBeTooLarge) {
                           return out;
                         }};
   for (const Target& target : targets()) {
+    if (target.is_across) continue;  // which has no Steps
     EXPECT_EQ(failure_of([&] { generate(Layout(paper_prime(), target.radix), reduce(), careless, target); }),
               "reduce_careless: cannot prove that r < 2p");
   }

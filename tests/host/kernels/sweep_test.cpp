@@ -75,7 +75,7 @@ TEST_P(Sweep, Native) {
     GTEST_SKIP() << "this processor lacks " << missing;
   // The C compiler is some fifty times slower than the assembler, so it gets only the smaller moduli.
   const CoverBudget budget = target_.language == Language::kC
-                                 ? CoverBudget{rotation_ + 1, 0, 1, 4, 7, 4}
+                                 ? CoverBudget{rotation_ + 1, 0, 1, 4, 8, 4}
                                  : CoverBudget{rotation_ + 1, 400, 5, 20, 1 << 16, target_.lanes > 1 ? 3 : 1};
   const ScratchDirectory scratch;
   const KernelCache cache = scratch.cache().for_target(target_);
@@ -113,7 +113,7 @@ INSTANTIATE_TEST_SUITE_P(Targets, VectorSweep,
 TEST(Cover, HasEveryRecipeOnEveryTargetThatItFits) {
   std::set<const Recipe*> anywhere;
   for (const Target& target : targets()) {
-    const std::vector<SweepCase> cases = cover(target, {.most_limbs = 7, .one_in = 4});
+    const std::vector<SweepCase> cases = cover(target, {.most_limbs = 8, .one_in = 4});
     std::set<const Recipe*> covered;
     for (const SweepCase& entry : cases) {
       for (const KernelChoice& kernel : entry.kernels) covered.insert(kernel.recipe);
