@@ -82,7 +82,13 @@ class AcrossAvx512Emitter {
     const auto [a, b] = ordered(step, vectors_);
     vectors_.allocator().place(Value{b});
     std::string first = vectors_.read(a);
-    return {std::move(first), vectors_.read_anywhere(b)};
+    return {std::move(first), last_operand(step, b)};
+  }
+
+  // A mask chooses which lanes of a memory operand are read, so a secret one gets only registers.
+  std::string last_operand(const Step& step, int value) {
+    const bool is_public = step.mask == 0 || steps_[step.mask].op == Op::kConstant;
+    return is_public ? vectors_.read_anywhere(value) : vectors_.read(value);
   }
 
   std::string masking(const Step& step) {
@@ -154,7 +160,7 @@ class AcrossAvx512Emitter {
   void copy(const Step& step) {
     if (step.otherwise == 0) return unary("vmovdqu64", step, vectors_.read(step.inputs[0]));
     const std::string if_clear = vectors_.read(step.otherwise);
-    const std::string if_set = vectors_.read_anywhere(step.inputs[0]);
+    const std::string if_set = last_operand(step, step.inputs[0]);
     listing_.print("vpblendmq", {vectors_.define(position_) + masking(step), if_clear, if_set});
   }
 

@@ -121,6 +121,8 @@ TEST_P(LazyValues, InSumsOfUpToSixProducts) {
   const ScratchDirectory scratch;
   const KernelCache cache = scratch.cache();
   for (const Operation& sum : kSumsOf<1, 2, 3, 4, 5, 6>) {
+    // Across lanes there is only the library's sum, of two.
+    if (target_.is_across && sum.parameters(all[0])[1].numbers != 2) continue;
     std::vector<std::pair<const Layout*, Function>> kernels;
     std::string source;
     for (const Recipe& recipe : recipes("sop")) {

@@ -128,6 +128,7 @@ void add_lanewise_instructions(InstructionTable& table) {
       {"vpsllq", {shift_lanes<Word, lane_left>}},
       {"vpsrlq", {shift_lanes<Word, lane_right>}},
       {"vpsraq", {shift_lanes<Word, lane_right_signed>}},
+      {"vpsrlvd", kBinary<std::uint32_t, lane_right>},
       {"vpsllvq", kBinary<Word, lane_left>},
       {"vpsrlvq", kBinary<Word, lane_right>},
       {"vpsravq", kBinary<Word, lane_right_signed>},
