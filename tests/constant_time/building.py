@@ -16,6 +16,8 @@ COMPILERS = {"gcc": ["gcc"], "clang": CLANG}
 # Between them: 0, 1 and many spare bits; one limb and several; 3 mod 4, 5 mod 8 and 1 mod 2^32, whose square
 # roots differ; and both kinds of non-residue.
 PRIMES = ["2^131*3^78-1", "2^64-2^32+1", "2^130-5", "2^128-275", "5*2^248-1"]
+# For limbs across lanes: a number that needs several vectors, and one that does not.
+ACROSS_PRIMES = ["csidh-512", "2^255-19"]
 # Recipes for primes of one shape: folds with and without a spare bit, and Karatsuba in the reduction.
 NARROW_RECIPES = [
     ("2^255-19", "pseudo-mersenne"),

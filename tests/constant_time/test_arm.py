@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import pytest
 from arm_instructions import arm_divisions_in
 from arm_scan import Scan
-from building import CLANG, HERE, IS_WHOLE, NARROW_RECIPES, PRIMES, require, run
+from building import ACROSS_PRIMES, CLANG, HERE, IS_WHOLE, NARROW_RECIPES, PRIMES, require, run
 from harness import SEED, fresh_zeroword
 
 ARMV7, AARCH64 = "arm-linux-gnueabihf", "aarch64-linux-gnu"
@@ -131,8 +131,9 @@ def scanned():
     for index, name in enumerate(ASSEMBLER_BUILDS):
         for prime, flags in SCANNED + (narrow if IS_WHOLE else [narrow[(index + SEED) % len(narrow)]]):
             yield name, prime, flags
-    for name, prime in itertools.product(ACROSS_BUILDS, ["csidh-512", "2^255-19"]):
-        yield name, prime, []
+    for index, name in enumerate(ACROSS_BUILDS):
+        for prime in ACROSS_PRIMES if IS_WHOLE else [ACROSS_PRIMES[(index + SEED) % 2]]:
+            yield name, prime, []
 
 
 @pytest.mark.parametrize(("name", "prime", "flags"), list(scanned()), ids=str)

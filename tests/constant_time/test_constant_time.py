@@ -7,7 +7,7 @@ import itertools
 import re
 
 import pytest
-from building import COMPILERS, HERE, IS_WHOLE, IS_X86, NARROW_RECIPES, PRIMES, run
+from building import ACROSS_PRIMES, COMPILERS, HERE, IS_WHOLE, IS_X86, NARROW_RECIPES, PRIMES, run
 from disassembly import divisions_in, functions_of, leaks_in, scan_with_control
 from harness import SEED
 from memcheck import build, reports_of, require_valgrind
@@ -76,8 +76,8 @@ def scanned():
     for index, target in enumerate(targets):
         for prime, flags in common + (narrow if IS_WHOLE else [narrow[(index + SEED) % len(narrow)]]):
             yield target, prime, flags
-    for target, radix in ACROSS:
-        for prime in ["csidh-512", "2^255-19"]:
+    for index, (target, radix) in enumerate(ACROSS):
+        for prime in ACROSS_PRIMES if IS_WHOLE else [ACROSS_PRIMES[(index + SEED) % 2]]:
             yield target, prime, ["--radix", str(radix)]
 
 

@@ -102,8 +102,10 @@ TEST_P(Libraries, AgreeWithFlintOnHardPrimes) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Field, Libraries, testing::Values("portable", "x64", "avx2", "avx512", "avx512ifma"),
-                         [](const auto& info) { return info.param; });
+INSTANTIATE_TEST_SUITE_P(Field, Libraries,
+                         testing::Values("portable", "x64", "avx2", "avx512", "avx512ifma", "avx512ifma-x1",
+                                         "avx512ifma-x2"),
+                         kernels::name_of_target_test);
 
 class ArmLibraries : public testing::TestWithParam<std::string> {};
 
