@@ -38,7 +38,9 @@ def builds():
 @pytest.mark.parametrize(("prime", "target", "lone", "batch", "compiler", "level"), list(builds()))
 def test_no_ladder_uses_a_secret(generate, prime, target, lone, batch, compiler, level):
     require_valgrind(target)
-    folder = generate(prime, target, "--ladder", "--algorithm", f"ladder={lone},ladder-lanes={batch}")
+    # One recipe for the field spares gen its measurements.
+    algorithms = f"looped,ladder={lone},ladder-lanes={batch}"
+    folder = generate(prime, target, "--ladder", "--algorithm", algorithms)
     build(folder, compiler, f"CFLAGS={level}")
     source = (folder / "fp.c").read_text()
     if has_avx512(target):
