@@ -113,7 +113,9 @@ INSTANTIATE_TEST_SUITE_P(Targets, VectorSweep,
 TEST(Cover, HasEveryRecipeOnEveryTargetThatItFits) {
   std::set<const Recipe*> anywhere;
   for (const Target& target : targets()) {
-    const std::vector<SweepCase> cases = cover(target, {.most_limbs = 8, .one_in = 4});
+    // As narrow as the narrowest cover that a sweep takes.
+    const int most_limbs = target.language == Language::kC ? 8 : 40;
+    const std::vector<SweepCase> cases = cover(target, {.most_limbs = most_limbs, .one_in = 4});
     std::set<const Recipe*> covered;
     for (const SweepCase& entry : cases) {
       for (const KernelChoice& kernel : entry.kernels) covered.insert(kernel.recipe);
