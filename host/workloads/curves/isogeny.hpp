@@ -1,7 +1,7 @@
 // One isogeny of Montgomery curves, from a generator of its kernel, in the models of SIKE and CSIDH.
 //
 //   degree      compute                      evaluate
-//   2           2S + 3a                      4M + 4a           Renes 2018
+//   2           2S + 4a                      4M + 4a           Renes 2018
 //   3           2M + 3S + 12a                4M + 2S + 4a      Costello and Hisil 2017
 //   4           4S + 5a                      6M + 2S + 6a      ibid.
 //   2n + 1      about 6nM + 2nS, two powers  4nM + 2S + 2(n + 1)a   ibid.; codomain by Meyer and Reith 2018

@@ -18,7 +18,7 @@ void multiply(const Workspace& w, Point r, Point p, const Integer& k, Curve curv
 // differential addition chain in which each sum has the latest as a term (Montgomery, "Evaluating recurrences
 // of form X_{m+n} = f(X_m, X_n, X_{m−n}) via Lucas chains").
 //
-// For k ≥ 5 the differences are multiples of P below k/2. If one is at infinity or (0, 0), then Z = 0
+// For k ≥ 5 the differences are multiples of P below k. If one is at infinity or (0, 0), then Z = 0
 // whatever [k]P is. That cannot happen where the prime k divides the order of P.
 class SmallMultiplier {
  public:
