@@ -6,3 +6,7 @@ target_sources(zeroword_workloads PRIVATE ladder/ladder.cpp)
 target_link_libraries(zeroword_workloads PUBLIC zeroword_ladder)
 
 target_sources(zeroword_workloads PRIVATE csidh/algorithms.cpp csidh/elligator.cpp csidh/parameters.cpp)
+
+target_sources(zeroword_workloads PRIVATE
+  curves/chain.cpp curves/isogeny.cpp curves/ladders.cpp curves/montgomery.cpp curves/strategy.cpp
+  curves/torsion.cpp curves/workspace.cpp isogeny_chain/isogeny_chain.cpp)
