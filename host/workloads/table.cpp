@@ -1,12 +1,16 @@
 // Every workload has a line here.
 #include "host/kernels/named.hpp"
+#include "host/workloads/isogeny_chain/isogeny_chain.hpp"
 #include "host/workloads/ladder/ladder.hpp"
 #include "host/workloads/workload.hpp"
 
 namespace zeroword::workloads {
 
 std::span<const Workload> workloads() {
-  static const std::vector<Workload> table{ladder_workload()};
+  static const std::vector<Workload> table{
+      ladder_workload(),
+      isogeny_chain_workload(),
+  };
   return table;
 }
 

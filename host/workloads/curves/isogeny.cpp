@@ -128,7 +128,8 @@ void Isogeny::compute_odd(Curve codomain, Curve domain, Point kernel) {
   odd_codomain(w_, codomain, domain, degree_, spare_.x, spare_.z);
 }
 
-// With u′ and v′ of a point (X′ : Z′) of the kernel, u·v′ + v·u′ = 2(XX′ − ZZ′) and u·v′ − v·u′ = 2(XZ′ − ZX′).
+// With u′ and v′ of a point (X′ : Z′) of the kernel, u·v′ + v·u′ = 2(XX′ − ZZ′) and u·v′ − v·u′ = 2(XZ′ −
+// ZX′).
 void Isogeny::evaluate(Point r, Point p) const {
   if (degree_ == 4) {
     evaluate_four(r, p);

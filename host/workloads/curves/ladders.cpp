@@ -34,7 +34,8 @@ void multiply(const Workspace& w, Point r, Point p, const Integer& k, Curve curv
 
 // The last (a, b) decides the chain: Euclid's algorithm by subtractions leads from it back to (1, 2).
 SmallMultiplier::SmallMultiplier(int k) : k_(k) {
-  if (k < 2 || k > (1 << 20) || (k % 2 == 0 && k > 4)) throw Error(fmt::format("no chain multiplies by {}", k));
+  if (k < 2 || k > (1 << 20) || (k % 2 == 0 && k > 4))
+    throw Error(fmt::format("no chain multiplies by {}", k));
   if (k <= 4) return;
   steps_ = 64;
   for (int start = 1; 2 * start < k; ++start) {
@@ -77,7 +78,8 @@ void SmallMultiplier::apply(const Workspace& w, Point r, Point p, Curve curve, S
   }
 }
 
-void slice_scalars(const Workspace& w, std::span<Mask> bits, const std::uint8_t* scalars, std::size_t stride) {
+void slice_scalars(const Workspace& w, std::span<Mask> bits, const std::uint8_t* scalars,
+                   std::size_t stride) {
   const int lanes = w.lanes();
   for (std::size_t i = 0; i < bits.size(); ++i) {
     Mask mask = 0;
@@ -113,8 +115,8 @@ void ladder(const Workspace& w, Point r, Point p, std::span<const Mask> bits, Cu
   w.select(r, low, high, swapped);
 }
 
-// Before bit i, the points are [2^i]Q, P + [k mod 2^i]Q and their difference. The first is added to the second
-// for a 1 and to the third for a 0, and the one that is left is the difference for that sum.
+// Before bit i, the points are [2^i]Q, P + [k mod 2^i]Q and their difference. The first is added to the
+// second for a 1 and to the third for a 0, and the one that is left is the difference for that sum.
 void three_point_ladder(const Workspace& w, Point r, Basis basis, std::span<const Mask> bits, Curve curve) {
   const auto& [power, kept, changed] = w.scratch_points();
   set_affine(w, power, basis.q);

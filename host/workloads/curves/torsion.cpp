@@ -1,5 +1,5 @@
-// A random point times (p + 1)/N lies in the N-torsion. Two such points are a basis where, for each prime ℓ of
-// N, their multiples by N/ℓ generate different groups of order ℓ.
+// A random point times (p + 1)/N lies in the N-torsion. Two such points are a basis where, for each prime ℓ
+// of N, their multiples by N/ℓ generate different groups of order ℓ.
 #include "host/workloads/curves/torsion.hpp"
 
 #include <fmt/core.h>
@@ -68,7 +68,8 @@ class BasisSearch {
     const std::size_t half = primes.size() / 2;
     multiply(w_, below[half], below[0], product_of(primes.first(half)), curve_, Scale::kNormal);
     multiply(w_, below[0], below[0], product_of(primes.subspan(half)), curve_, Scale::kNormal);
-    return separate(below.first(half), primes.first(half)) && separate(below.subspan(half), primes.subspan(half));
+    return separate(below.first(half), primes.first(half)) &&
+           separate(below.subspan(half), primes.subspan(half));
   }
 
   bool are_independent(std::span<const Point> below_p, std::span<const Point> below_q) {

@@ -68,7 +68,8 @@ void Workspace::set_lanes(Element r, std::span<const field::Number> values) cons
 
 std::vector<field::Number> Workspace::get(Operand a) const {
   const std::vector<Integer> re = field_.get(a);
-  const std::vector<Integer> im = f().degree == 2 ? field_.get(a + words_ / 2) : std::vector<Integer>(lanes());
+  const std::vector<Integer> im =
+      f().degree == 2 ? field_.get(a + words_ / 2) : std::vector<Integer>(lanes());
   std::vector<field::Number> values(lanes());
   for (int lane = 0; lane < lanes(); ++lane) values[lane] = {re[lane], im[lane]};
   return values;
