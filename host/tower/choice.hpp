@@ -13,6 +13,11 @@ namespace zeroword::tower {
 
 inline constexpr std::string_view kMerged = "merged";  // sums of products up to Fp6 or Fp4, Karatsuba above
 inline constexpr std::string_view kLazy = "lazy";      // Karatsuba throughout, reduced once at the end
+inline constexpr std::string_view kMixed = "mixed";  // lazy, with sums of products where they pay
+inline constexpr std::string_view kPlain = "plain";  // Karatsuba on the field's own functions
+
+// All four, the baseline `lazy` first.
+std::span<const std::string_view> algorithms();
 
 struct Choice {
   int degree = 12;  // of the top field: 4, 6, 8, 12 or 24
@@ -25,6 +30,9 @@ struct Choice {
 // The degrees above 2 of the fields up to that one, lowest first. Throws InputError where no tower has it.
 std::vector<int> degrees_up_to(int degree);
 
+// The degree of the field that this one extends.
+int degree_below(int degree);
+
 // Why an odd prime has no such tower, or nothing where it has.
 std::optional<std::string> misfit(const Integer& p, int degree);
 
@@ -34,7 +42,7 @@ int xi_of(const Integer& p);
 // Moves the words "tower=ALGORITHM" out of those of --algorithm.
 std::vector<std::string> take_tower_words(std::vector<std::string>& words);
 
-// From at most one word, "ALGORITHM" or "tower=ALGORITHM". Throws InputError for a misfit or an unknown name.
+// From at most one word, "ALGORITHM" or "tower=ALGORITHM"; `auto` is the likeliest to be fastest. Throws InputError for a misfit or an unknown name.
 Choice choose(const Integer& p, int degree, std::span<const std::string> words = {});
 
 }  // namespace zeroword::tower

@@ -6,7 +6,12 @@
 
 namespace zeroword::tower {
 
-// It works for every target on every processor. Throws InputError where the plan's name cannot have a tower.
+// Throws InputError where a tower's types would clash with the C library's.
+void require_tower_name(const std::string& name);
+
+// Both work for every target on every processor, and throw as require_tower_name does.
 field::Part library_part(const field::Plan& plan, const Choice& choice);
+// The same without the self-test, whose vectors take FLINT a while.
+field::Part untested_part(const field::Plan& plan, const Choice& choice);
 
 }  // namespace zeroword::tower
