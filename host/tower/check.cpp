@@ -1,5 +1,5 @@
-// Operands are written as limbs and results are read as limbs, so that the largest elements are tried and every
-// bound is seen.
+// Operands are written as limbs and results are read as limbs, so that the largest elements are tried and
+// every bound is seen.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -28,7 +28,8 @@ class FieldCheck {
       Element a = write(kA, lane, held_numbers(first + lane, random));
       Element b = write(kB, lane, held_numbers(first + lane, random));
       operands_.push_back(operands_of(reference_, std::move(a), std::move(b)));
-      if (degree_ >= 12) write(kC, lane, reference_.scale(operands_.back().c, power_of_two(layout_.r_bits())));
+      if (degree_ >= 12)
+        write(kC, lane, reference_.scale(operands_.back().c, power_of_two(layout_.r_bits())));
     }
     for (const Trial& trial : trials(degree_)) check_trial(trial);
     check_the_rest();
@@ -67,7 +68,8 @@ class FieldCheck {
     return reference_.scale(held, layout_.r_inverse());
   }
 
-  void require(bool holds, std::string_view name, std::string_view fault = "differs from FLINT", int lane = 0) const {
+  void require(bool holds, std::string_view name, std::string_view fault = "differs from FLINT",
+               int lane = 0) const {
     if (holds) return;
     const auto text_of = [](const Element& element) {
       std::string text;
@@ -85,9 +87,11 @@ class FieldCheck {
       for (int k = 0; k < degree_; ++k) {
         for (int i = 0; i < layout_.size(); ++i) limbs[i] = at(kR, k)[i * lanes_ + lane];
         const Integer held = Integer::from_limbs(limbs, layout_.radix());
-        require(held * layout_.r_inverse() % layout_.p() == expected[lane][k], name, "differs from FLINT", lane);
-        require(held < layout_.element_limit() && std::ranges::max(limbs) <= kernels::low_mask(layout_.radix()),
-                name, "exceeds its bound", lane);
+        require(held * layout_.r_inverse() % layout_.p() == expected[lane][k], name, "differs from FLINT",
+                lane);
+        require(
+            held < layout_.element_limit() && std::ranges::max(limbs) <= kernels::low_mask(layout_.radix()),
+            name, "exceeds its bound", lane);
       }
     }
   }
@@ -100,8 +104,8 @@ class FieldCheck {
   }
 
   void check_trial(const Trial& trial) const {
-    const std::vector<Element> expected =
-        in_each_lane([&](const Operands& each) { return trial.result(reference_, trial.first(each), each.b); });
+    const std::vector<Element> expected = in_each_lane(
+        [&](const Operands& each) { return trial.result(reference_, trial.first(each), each.b); });
     const Slot first = trial.is_cyclotomic ? kC : kA;
     trial.call(in_, at(kR), at(first), at(kB));
     expect(trial.name, expected);

@@ -59,8 +59,8 @@ int xi_of(const Integer& p) {
 }
 
 std::vector<std::string> take_tower_words(std::vector<std::string>& words) {
-  const auto ours =
-      std::ranges::stable_partition(words, [](const std::string& word) { return !word.starts_with(kTowerPrefix); });
+  const auto ours = std::ranges::stable_partition(
+      words, [](const std::string& word) { return !word.starts_with(kTowerPrefix); });
   std::vector<std::string> taken(ours.begin(), ours.end());
   words.erase(ours.begin(), ours.end());
   return taken;
@@ -75,8 +75,8 @@ Choice choose(const Integer& p, int degree, std::span<const std::string> words) 
   if (name == "auto") return {degree, kMixed};
   const auto found = std::ranges::find(algorithms(), name);
   if (found == algorithms().end()) {
-    throw InputError(fmt::format("unknown algorithm '{}' of the tower; choose from: auto, {}", excerpt_of(name),
-                                 fmt::join(algorithms(), ", ")));
+    throw InputError(fmt::format("unknown algorithm '{}' of the tower; choose from: auto, {}",
+                                 excerpt_of(name), fmt::join(algorithms(), ", ")));
   }
   return {degree, *found};
 }

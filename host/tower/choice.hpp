@@ -13,8 +13,8 @@ namespace zeroword::tower {
 
 inline constexpr std::string_view kMerged = "merged";  // sums of products up to Fp6 or Fp4, Karatsuba above
 inline constexpr std::string_view kLazy = "lazy";      // Karatsuba throughout, reduced once at the end
-inline constexpr std::string_view kMixed = "mixed";  // lazy, with sums of products where they pay
-inline constexpr std::string_view kPlain = "plain";  // Karatsuba on the field's own functions
+inline constexpr std::string_view kMixed = "mixed";    // lazy, with sums of products where they pay
+inline constexpr std::string_view kPlain = "plain";    // Karatsuba on the field's own functions
 
 // All four, the baseline `lazy` first.
 std::span<const std::string_view> algorithms();
@@ -42,7 +42,8 @@ int xi_of(const Integer& p);
 // Moves the words "tower=ALGORITHM" out of those of --algorithm.
 std::vector<std::string> take_tower_words(std::vector<std::string>& words);
 
-// From at most one word, "ALGORITHM" or "tower=ALGORITHM"; `auto` is the likeliest to be fastest. Throws InputError for a misfit or an unknown name.
+// From at most one word, "ALGORITHM" or "tower=ALGORITHM"; `auto` is the likeliest to be fastest. Throws
+// InputError for a misfit or an unknown name.
 Choice choose(const Integer& p, int degree, std::span<const std::string> words = {});
 
 }  // namespace zeroword::tower

@@ -14,7 +14,8 @@ namespace {
 // As `bench --op` names them.
 std::vector<std::string> counted_operations() {
   std::vector<std::string> names;
-  for (const std::string operation : {"mul", "sqr", "sop", "mul-small", "add", "sub", "neg", "half", "inv", "reduce"}) {
+  for (const std::string operation :
+       {"mul", "sqr", "sop", "mul-small", "add", "sub", "neg", "half", "inv", "reduce"}) {
     names.push_back(operation);
     names.push_back("fp2-" + operation);
   }
@@ -27,9 +28,11 @@ std::string counting_text(const field::Plan& plan) {
   std::string macros;
   int index = 0;
   for (const std::string& operation : counted_operations()) {
-    std::string function = plan.name + (operation.starts_with("fp2-") ? operation.substr(2) : "-" + operation);
+    std::string function =
+        plan.name + (operation.starts_with("fp2-") ? operation.substr(2) : "-" + operation);
     std::ranges::replace(function, '-', '_');
-    macros += fmt::format("#define {0}(...) ({1}_counts[{2}]++, {0}(__VA_ARGS__))\n", function, plan.name, index++);
+    macros +=
+        fmt::format("#define {0}(...) ({1}_counts[{2}]++, {0}(__VA_ARGS__))\n", function, plan.name, index++);
   }
   return tower_text("counting.c", plan, {{"COUNT", std::to_string(index)}, {"MACROS", macros}});
 }

@@ -1,5 +1,5 @@
-// Counts of the calls that C text makes of the field's functions. The calls themselves are counted, by macros of
-// the same names, so no table of costs can go stale.
+// Counts of the calls that C text makes of the field's functions. The calls themselves are counted, by macros
+// of the same names, so no table of costs can go stale.
 #pragma once
 
 #include <cstdint>

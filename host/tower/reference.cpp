@@ -56,7 +56,8 @@ int exponent_at(int degree, int index) {
 }
 
 // i = z^(degree/2) − k, where ξ = k + i.
-Reference::Reference(const Integer& p, int degree) : p_(p), degree_(degree), xi_(xi_of(p)), modulus_(degree + 1) {
+Reference::Reference(const Integer& p, int degree)
+    : p_(p), degree_(degree), xi_(xi_of(p)), modulus_(degree + 1) {
   modulus_[degree] = 1;
   modulus_[degree / 2] = Integer(-2 * xi_) % p;
   modulus_[0] = Integer(xi_ * xi_ - kernels::Layout(p, 64).nonresidue()) % p;

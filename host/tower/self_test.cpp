@@ -31,10 +31,12 @@ std::string tower_calls_text(const field::Plan& plan, int degree) {
   int index = 0;
   for (const Trial& trial : trials(degree)) {
     std::string last = trial.number.empty() ? "" : ", " + trial.number;
-    if (trial.second_degree != 0) last = fmt::format(", (const {}_t *)b", field_name(plan, trial.second_degree));
+    if (trial.second_degree != 0)
+      last = fmt::format(", (const {}_t *)b", field_name(plan, trial.second_degree));
     text += fmt::format("\n    r = {}, {}_{}(&r, &r{});", trial.is_cyclotomic ? "input[2]" : "*a",
                         field_name(plan, degree), trial.name, last);
-    text += field::fill_text(fmt::format("\n    FP_EXPECT_DIGEST({}, \"{}\");", index++, trial.name), plan.name, {});
+    text += field::fill_text(fmt::format("\n    FP_EXPECT_DIGEST({}, \"{}\");", index++, trial.name),
+                             plan.name, {});
   }
   return text;
 }

@@ -30,7 +30,8 @@ std::string frobenius_text(const kernels::Layout& layout, const Reference& fp2, 
     text += "\n      {";
     for (int place = 0; place < count; ++place) {
       const int exponent = exponent_at(degree, place);
-      const Element factor = fp2.mul(fp2.pow(step, exponent), fp2.pow(fp2.root(), exponent * remainder / count));
+      const Element factor =
+          fp2.mul(fp2.pow(step, exponent), fp2.pow(fp2.root(), exponent * remainder / count));
       const int numbers = factor[1] != 0 ? 2 : factor[0] != 1 ? 1 : 0;
       text += fmt::format("\n       {{{}, {},\n        {},\n        {}}},",
                           place_of(degree, exponent * remainder % count), numbers,
@@ -45,7 +46,8 @@ std::string frobenius_text(const kernels::Layout& layout, const Reference& fp2, 
 
 void require_tower_name(const std::string& name) {
   // As int8_t, int16_t, int64_t and char16_t are made.
-  static const std::set<std::string_view> taken{"int", "int1", "int6", "uint", "uint1", "uint6", "char", "char1"};
+  static const std::set<std::string_view> taken{"int",   "int1",  "int6", "uint",
+                                                "uint1", "uint6", "char", "char1"};
   if (taken.contains(name))
     throw InputError(fmt::format("with a tower, the name {} clashes with a type of the C library", name));
 }
@@ -60,7 +62,8 @@ field::Part untested_part(const field::Plan& plan, const Choice& choice) {
                                  {{"TOP", std::to_string(choice.degree)},
                                   {"ALGORITHM", std::string(choice.algorithm)},
                                   {"XI", fp2.root()[0].decimal()}});
-  part.functions = (choice.counts ? counting_text(plan) : "") + tower_text("common.c", plan, {}) + part.functions;
+  part.functions =
+      (choice.counts ? counting_text(plan) : "") + tower_text("common.c", plan, {}) + part.functions;
   for (const int degree : degrees_up_to(choice.degree)) {
     field::Values values = values_of_field(plan, degree);
     values["FROBENIUS"] = frobenius_text(plan.layout, fp2, degree);

@@ -27,7 +27,8 @@ int place_of(int degree, int exponent) {
 }
 
 field::Values values_of_field(const field::Plan& plan, int degree) {
-  static const std::map<int, const char*> roots{{2, "xi"}, {4, "s"}, {6, "v"}, {8, "w"}, {12, "w"}, {24, "t"}};
+  static const std::map<int, const char*> roots{{2, "xi"}, {4, "s"},  {6, "v"},
+                                                {8, "w"},  {12, "w"}, {24, "t"}};
   unsigned odd_places = 0;
   for (int place = 0; place < degree / 2; ++place) odd_places |= (exponent_at(degree, place) & 1U) << place;
   std::string macro = field::fill_text(fmt::format("FP{}_", degree), plan.name, {});
@@ -41,7 +42,8 @@ field::Values values_of_field(const field::Plan& plan, int degree) {
                        {"ODD_PLACES", fmt::format("{:#x}", odd_places)}};
   if (degree >= 12) {
     std::vector<int> places(6);
-    for (int exponent = 0; exponent < 6; ++exponent) places[exponent] = place_of(degree, exponent) / (degree / 12);
+    for (int exponent = 0; exponent < 6; ++exponent)
+      places[exponent] = place_of(degree, exponent) / (degree / 12);
     values["TWIST"] = field_name(plan, degree / 6);
     values["SEXTIC_PLACES"] = fmt::format("{}", fmt::join(places, ", "));
   }

@@ -77,7 +77,8 @@ Functions Tower::find_functions(int degree) {
 
 const Functions& Tower::in(int degree) const {
   const auto found = functions_.find(degree);
-  if (found == functions_.end()) throw Error(fmt::format("the tower up to Fp{} has no Fp{}", choice_.degree, degree));
+  if (found == functions_.end())
+    throw Error(fmt::format("the tower up to Fp{} has no Fp{}", choice_.degree, degree));
   return found->second;
 }
 

@@ -7,19 +7,21 @@ namespace {
 
 using TrialResult = decltype(Trial::result);
 
-Trial unary_trial(const char* name, Functions::Unary Functions::*entry,
+Trial unary_trial(const char* name, Functions::Unary Functions::* entry,
                   const std::function<Element(const Reference&, const Element&)>& result) {
-  return {name, [entry](const Functions& in, auto r, auto a, auto /*b*/) { (in.*entry)(r, a); },
-          [result](const Reference& field, const Element& a, const Element& /*b*/) { return result(field, a); }};
+  return {
+      name, [entry](const Functions& in, auto r, auto a, auto /*b*/) { (in.*entry)(r, a); },
+      [result](const Reference& field, const Element& a, const Element& /*b*/) { return result(field, a); }};
 }
 
-Trial binary_trial(const char* name, Functions::Binary Functions::*entry, int second_degree, TrialResult result) {
+Trial binary_trial(const char* name, Functions::Binary Functions::* entry, int second_degree,
+                   TrialResult result) {
   return {name, [entry](const Functions& in, auto r, auto a, auto b) { (in.*entry)(r, a, b); },
           std::move(result), second_degree};
 }
 
 // By the sum of those powers of the root, with coefficients of that degree.
-Trial sparse_trial(const char* name, Functions::Binary Functions::*entry, int degree,
+Trial sparse_trial(const char* name, Functions::Binary Functions::* entry, int degree,
                    const std::vector<int>& exponents) {
   return binary_trial(name, entry, degree, [=](const Reference& field, const Element& a, const Element& b) {
     std::vector<Element> coefficients;
@@ -32,8 +34,10 @@ Trial sparse_trial(const char* name, Functions::Binary Functions::*entry, int de
 Trial frobenius_trial(std::uint32_t k) {
   return {.name = "frobenius",
           .call = [k](const Functions& in, auto r, auto a, auto /*b*/) { in.frobenius(r, a, k); },
-          .result = [k](const Reference& field, const Element& a,
-                        const Element& /*b*/) { return field.frobenius(a, static_cast<int>(k % field.degree())); },
+          .result =
+              [k](const Reference& field, const Element& a, const Element& /*b*/) {
+                return field.frobenius(a, static_cast<int>(k % field.degree()));
+              },
           .number = std::to_string(k) + "u"};
 }
 
@@ -54,7 +58,8 @@ std::vector<Trial> trials(int degree) {
       binary_trial("add", &Functions::add, degree, &Reference::add),
       binary_trial("sub", &Functions::sub, degree, &Reference::sub),
       binary_trial("mul", &Functions::mul, degree, &Reference::mul),
-      binary_trial("mul_fp", &Functions::mul_fp, 1, [](Field field, In a, In b) { return field.scale(a, b[0]); }),
+      binary_trial("mul_fp", &Functions::mul_fp, 1,
+                   [](Field field, In a, In b) { return field.scale(a, b[0]); }),
       unary_trial("neg", &Functions::neg, [](Field field, In a) { return field.scale(a, -1); }),
       unary_trial("half", &Functions::half,
                   [](Field field, In a) { return field.mul(a, field.inv(field.scale(field.one(), 2))); }),

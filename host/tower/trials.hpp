@@ -22,8 +22,8 @@ struct Trial {
   // Calls it on (r, a, b).
   std::function<void(const Functions&, Functions::Out, Functions::In, Functions::In)> call;
   std::function<Element(const Reference&, const Element& a, const Element& b)> result;
-  int second_degree = 0;  // of the type to which its second operand points; 0 where it has none
-  std::string number;     // its last argument in C, where that is a number
+  int second_degree = 0;       // of the type to which its second operand points; 0 where it has none
+  std::string number;          // its last argument in C, where that is a number
   bool is_cyclotomic = false;  // its first operand is c
 
   const Element& first(const Operands& operands) const { return is_cyclotomic ? operands.c : operands.a; }
