@@ -24,6 +24,7 @@ foreach(folder host/base host/number host/primality host/search host/kernels hos
 endforeach()
 add_subdirectory(host/ladder/x25519)
 add_subdirectory(host/ladder)
+add_subdirectory(host/workloads/csidh)
 if(ZEROWORD_SANITIZE MATCHES "address" AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   add_subdirectory(fuzz)
 endif()

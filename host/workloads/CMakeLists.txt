@@ -5,7 +5,9 @@ zeroword_library(workloads
 target_sources(zeroword_workloads PRIVATE ladder/ladder.cpp)
 target_link_libraries(zeroword_workloads PUBLIC zeroword_ladder)
 
-target_sources(zeroword_workloads PRIVATE csidh/algorithms.cpp csidh/elligator.cpp csidh/parameters.cpp)
+target_sources(zeroword_workloads PRIVATE
+  csidh/algorithms.cpp csidh/csidh.cpp csidh/elligator.cpp csidh/lane_walk.cpp csidh/oayt.cpp
+  csidh/paired_walk.cpp csidh/parameters.cpp csidh/validation.cpp csidh/variable_time.cpp csidh/walk.cpp)
 
 target_sources(zeroword_workloads PRIVATE
   curves/chain.cpp curves/isogeny.cpp curves/ladders.cpp curves/montgomery.cpp curves/strategy.cpp

@@ -1,5 +1,6 @@
 // Every workload has a line here.
 #include "host/kernels/named.hpp"
+#include "host/workloads/csidh/csidh.hpp"
 #include "host/workloads/isogeny_chain/isogeny_chain.hpp"
 #include "host/workloads/ladder/ladder.hpp"
 #include "host/workloads/workload.hpp"
@@ -9,6 +10,7 @@ namespace zeroword::workloads {
 std::span<const Workload> workloads() {
   static const std::vector<Workload> table{
       ladder_workload(),
+      csidh_workload(),
       isogeny_chain_workload(),
   };
   return table;

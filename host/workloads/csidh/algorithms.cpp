@@ -3,11 +3,17 @@
 
 #include "host/base/errors.hpp"
 #include "host/workloads/csidh/action.hpp"
+#include "host/workloads/csidh/oayt.hpp"
+#include "host/workloads/csidh/variable_time.hpp"
 
 namespace zeroword::workloads::csidh {
 
 std::span<const ActionAlgorithm> action_algorithms() {
-  static const std::vector<ActionAlgorithm> table{};
+  static const std::vector<ActionAlgorithm> table{
+      variable_time_algorithm(),
+      oayt_algorithm(),
+      two_way_oayt_algorithm(),
+  };
   return table;
 }
 

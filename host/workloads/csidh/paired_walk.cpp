@@ -61,7 +61,8 @@ class PairedWalk final : public Walk {
     return ~w_.f().is_zero(kernel_.reversed) & 1;
   }
 
-  // Vélu's formulas as curves/isogeny.hpp has them. Each multiple of the kernel is used as soon as it is made.
+  // Vélu's formulas as curves/isogeny.hpp has them. Each multiple of the kernel is used as soon as it is
+  // made.
   void step(int index, Computations real, int points) override {
     const std::uint32_t degree = parameters_.degrees[index];
     const field::Functions& f = w_.f();

@@ -85,7 +85,8 @@ void Batches::clear_others(Walk& walk) const {
 
 void Batches::note_progress(bool has_stepped) {
   idle_ = has_stepped ? 0 : idle_ + 1;
-  if (idle_ == kMostIdleBatches) throw Error("the action finds no kernel: its curve is not a valid public key");
+  if (idle_ == kMostIdleBatches)
+    throw Error("the action finds no kernel: its curve is not a valid public key");
 }
 
 }  // namespace zeroword::workloads::csidh

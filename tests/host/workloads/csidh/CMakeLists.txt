@@ -1,0 +1,1 @@
+zeroword_test(csidh SOURCES csidh_test.cpp DEPENDS zeroword_workloads)
