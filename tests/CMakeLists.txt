@@ -29,3 +29,4 @@ if(ZEROWORD_SANITIZE MATCHES "address" AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang
   add_subdirectory(fuzz)
 endif()
 add_subdirectory(host/ladder/x25519_wide)
+add_subdirectory(host/workloads/curves)
