@@ -1,0 +1,30 @@
+// Fields for the tests of sidh and sike.
+#pragma once
+
+#include <cstdlib>
+#include <string_view>
+
+#include "host/field/field.hpp"
+#include "tests/host/kernels/support.hpp"
+
+namespace zeroword::workloads::sidh {
+
+inline bool sweeps_everything() {
+  const char* sweep = std::getenv("ZEROWORD_SWEEP");
+  return sweep != nullptr && std::string_view(sweep) == "all";
+}
+
+inline std::string_view one_lane_target() { return field::fastest_target(1).name; }
+// The same as one_lane_target() on a processor without vectors.
+inline std::string_view widest_target() { return field::fastest_target(32).name; }
+
+struct Loaded {
+  Loaded(const Integer& p, std::string_view target)
+      : field(field::likeliest_plan({.p = p, .target = std::string(target)}), cache, field::Purpose::kCheck) {}
+
+  kernels::ScratchDirectory scratch;
+  kernels::KernelCache cache = scratch.cache();
+  field::Field field;
+};
+
+}  // namespace zeroword::workloads::sidh
