@@ -30,3 +30,4 @@ if(ZEROWORD_SANITIZE MATCHES "address" AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang
 endif()
 add_subdirectory(host/ladder/x25519_wide)
 add_subdirectory(host/workloads/curves)
+add_subdirectory(host/workloads/sidh)

@@ -12,3 +12,7 @@ target_sources(zeroword_workloads PRIVATE
 target_sources(zeroword_workloads PRIVATE
   curves/chain.cpp curves/isogeny.cpp curves/ladders.cpp curves/montgomery.cpp curves/strategy.cpp
   curves/torsion.cpp curves/workspace.cpp isogeny_chain/isogeny_chain.cpp)
+
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+target_sources(zeroword_workloads PRIVATE sidh/exchange.cpp sidh/shake.cpp sidh/sidh.cpp sidh/sike.cpp)
+target_link_libraries(zeroword_workloads PRIVATE OpenSSL::Crypto)

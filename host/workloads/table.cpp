@@ -3,6 +3,7 @@
 #include "host/workloads/csidh/csidh.hpp"
 #include "host/workloads/isogeny_chain/isogeny_chain.hpp"
 #include "host/workloads/ladder/ladder.hpp"
+#include "host/workloads/sidh/sidh.hpp"
 #include "host/workloads/workload.hpp"
 
 namespace zeroword::workloads {
@@ -11,6 +12,8 @@ std::span<const Workload> workloads() {
   static const std::vector<Workload> table{
       ladder_workload(),
       csidh_workload(),
+      sidh_workload(),
+      sike_workload(),
       isogeny_chain_workload(),
   };
   return table;

@@ -27,3 +27,6 @@ target_link_libraries(cuda_arithmetic PRIVATE zeroword_cuda_arithmetic zeroword_
 
 add_executable(x25519_ratio x25519_ratio.cpp)
 target_link_libraries(x25519_ratio PRIVATE zeroword_ladder zeroword_settings)
+
+add_executable(sidh_ratio sidh_ratio.cpp)
+target_link_libraries(sidh_ratio PRIVATE zeroword_workloads zeroword_tuning zeroword_settings)

@@ -3,8 +3,8 @@
 //   sidh_ratio PRIME LIBRARY [TARGET…]      PRIME is p434, p503, p610 or p751
 //
 // LIBRARY is a shared object with the peer's functions for that prime. The targets are by default those of
-// x64, avx2, avx512 and avx512ifma that this processor runs. All take turns; a time is the 5th percentile, for
-// one lane. Our shared secrets from the peer's public keys must equal the peer's own.
+// x64, avx2, avx512 and avx512ifma that this processor runs. All take turns; a time is the 5th percentile,
+// for one lane. Our shared secrets from the peer's public keys must equal the peer's own.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -110,7 +110,8 @@ void compare(const std::string& prime, const std::string& file, const std::vecto
   std::vector<std::unique_ptr<Run>> runs;
   std::vector<Runner> runners;
   for (const std::string& target : targets) {
-    if (const std::string missing = kernels::missing_features(kernels::find_target(target)); !missing.empty()) {
+    if (const std::string missing = kernels::missing_features(kernels::find_target(target));
+        !missing.empty()) {
       fmt::print(stderr, "skipped {}: this processor lacks {}\n", target, missing);
       continue;
     }

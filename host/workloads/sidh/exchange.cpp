@@ -33,7 +33,8 @@ std::optional<std::string> exchange_misfit(const Integer& p) {
   if (x < 2) return "it needs p = 2^x*m-1 with x of at least 2, and p+1 is no multiple of 4";
   if (m == 1) return "p+1 is a power of 2, which leaves the second party no isogeny";
   if (const Integer rest = factor_by_trial(m).rest; rest != 1) {
-    return fmt::format("p+1 is not smooth: it has a factor of {} bits with no prime below 65536", rest.bits());
+    return fmt::format("p+1 is not smooth: it has a factor of {} bits with no prime below 65536",
+                       rest.bits());
   }
   return std::nullopt;
 }
@@ -55,8 +56,9 @@ Exchange::Exchange(const field::Field& field, const Options& options)
   std::mt19937_64 random(options.seed);
   sides_.reserve(degrees.size());
   for (const Party party : {kAlice, kBob}) {
-    const curves::Basis basis = options.bases ? basis_with_values(w_, (*options.bases)[party])
-                                              : curves::find_basis(w_, a, degrees[party], random, options.stop);
+    const curves::Basis basis = options.bases
+                                    ? basis_with_values(w_, (*options.bases)[party])
+                                    : curves::find_basis(w_, a, degrees[party], random, options.stop);
     const int bits = degrees[party].value().bits() - 1;
     sides_.push_back({basis, curves::Chain(w_, curves::step_degrees(degrees[party]), costs),
                       std::vector<field::Mask>(bits), std::nullopt});
@@ -74,9 +76,9 @@ void Exchange::public_keys(Party party, LaneBytes& keys, const LaneBytes& secret
   }
 
   const curves::Basis& carried = sides_[other(party)].basis;
-  curves::set_affine(w_, images_[0], other.p);
-  curves::set_affine(w_, images_[1], other.q);
-  curves::set_affine(w_, images_[2], other.difference);
+  curves::set_affine(w_, images_[0], carried.p);
+  curves::set_affine(w_, images_[1], carried.q);
+  curves::set_affine(w_, images_[2], carried.difference);
   w_.copy(curve_, start_);
   own.chain.walk(curve_, kernel_, images_, curves::Scale::kNormal);
   curves::normalise(w_, images_);

@@ -88,7 +88,8 @@ class SikeRun final : public Run {
   }
 
   void check() override {
-    if (is_sound_ != sike_.workspace().all_lanes()) throw Error("the sender's walk ends on no elliptic curve");
+    if (is_sound_ != sike_.workspace().all_lanes())
+      throw Error("the sender's walk ends on no elliptic curve");
     if (received_ != sent_) throw Error("the decapsulated key differs from the encapsulated one");
   }
 

@@ -35,8 +35,8 @@ void Sike::decapsulate(LaneBytes& keys, const Ciphertexts& ciphertexts, const Ke
   apply_mask(message_, ciphertexts.masked);
   derive_ephemeral(ephemeral_key_, message_, pairs.public_key);
   for (int lane = 0; lane < message_.lanes(); ++lane) {
-    const std::uint64_t difference = static_cast<std::uint32_t>(
-        CRYPTO_memcmp(ephemeral_key_[lane].data(), ciphertexts.public_key[lane].data(), ephemeral_key_.size()));
+    const std::uint64_t difference = static_cast<std::uint32_t>(CRYPTO_memcmp(
+        ephemeral_key_[lane].data(), ciphertexts.public_key[lane].data(), ephemeral_key_.size()));
     const auto is_forged = static_cast<std::uint8_t>(-difference >> 56);  // 0 or 0xFF
     for (std::size_t i = 0; i < message_.size(); ++i) {
       message_[lane][i] ^= is_forged & (message_[lane][i] ^ pairs.rejection[lane][i]);

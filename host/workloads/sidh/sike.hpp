@@ -29,7 +29,9 @@ class Sike {
 
   // Messages and encapsulated keys have 16 bytes for a p below 500 bits, 24 below 650, and else 32.
   LaneBytes new_messages() const { return {message_.lanes(), message_.size()}; }
-  KeyPairs new_key_pairs() const { return {new_messages(), exchange_.new_secrets(kBob), exchange_.new_public_keys()}; }
+  KeyPairs new_key_pairs() const {
+    return {new_messages(), exchange_.new_secrets(kBob), exchange_.new_public_keys()};
+  }
   Ciphertexts new_ciphertexts() const { return {exchange_.new_public_keys(), new_messages()}; }
 
   // Computes the public keys. The caller has drawn the rest.

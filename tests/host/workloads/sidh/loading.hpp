@@ -20,7 +20,8 @@ inline std::string_view widest_target() { return field::fastest_target(32).name;
 
 struct Loaded {
   Loaded(const Integer& p, std::string_view target)
-      : field(field::likeliest_plan({.p = p, .target = std::string(target)}), cache, field::Purpose::kCheck) {}
+      : field(field::likeliest_plan({.p = p, .target = std::string(target)}), cache, field::Purpose::kCheck) {
+  }
 
   kernels::ScratchDirectory scratch;
   kernels::KernelCache cache = scratch.cache();

@@ -1,6 +1,6 @@
 // SIKEp434's bases, and the first record of its known answers: from src/P434/P434.c, out of Montgomery form,
-// and KAT/PQCkemKAT_374.rsp in github.com/microsoft/PQCrypto-SIDH at be19cd9 (MIT licence, copyright Microsoft
-// Corporation).
+// and KAT/PQCkemKAT_374.rsp in github.com/microsoft/PQCrypto-SIDH at be19cd9 (MIT licence, copyright
+// Microsoft Corporation).
 #pragma once
 
 #include <array>

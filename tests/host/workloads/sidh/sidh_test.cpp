@@ -95,7 +95,8 @@ TEST(Sidh, LanesAreIndependentAndTheChecksCanFail) {
   std::array broken{loaded.field.fp2(), loaded.field.fp2()};
   broken[0].sub = broken[0].add;
   const field::Relay to_zero = [&](std::span<kernels::Argument> arguments) {
-    return loaded.field.call("fp2_set_zero", arguments.first(1));
+    loaded.field.fp2().set_zero(static_cast<std::uint64_t*>(arguments[0].out));
+    return 0;
   };
   broken[1].mul = {.relay = &to_zero};
   const Setting setting{.field = loaded.field, .algorithm = "fixed-basis", .cache = loaded.cache};

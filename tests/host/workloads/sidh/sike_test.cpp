@@ -87,15 +87,16 @@ std::vector<std::string> values_in(const std::filesystem::path& file, const std:
 
 TEST(Sike, GivesTheFirstAnswerOfP434AndRejectsForgeriesLaneByLane) {
   const Loaded loaded(parse_number("p434"), widest_target());
-  const std::array records{
-      Record{std::string(p434::kSecretKey), std::string(p434::kCiphertext), std::string(p434::kSharedSecret)}};
+  const std::array records{Record{std::string(p434::kSecretKey), std::string(p434::kCiphertext),
+                                  std::string(p434::kSharedSecret)}};
   Sike plain(loaded.field, {.bases = bases_from(p434::kBases), .has_tables = false});
   const KnownAnswers known(plain, records);
   known.expect_from(plain);
 
   // A wrong c1; a wrong c0; a c0 that is no field element; and one of zeros.
   const std::array<void (*)(Ciphertexts&), 4> forgeries{
-      [](Ciphertexts& each) { each.masked[0][3] ^= 1; }, [](Ciphertexts& each) { each.public_key[0][0] ^= 1; },
+      [](Ciphertexts& each) { each.masked[0][3] ^= 1; },
+      [](Ciphertexts& each) { each.public_key[0][0] ^= 1; },
       [](Ciphertexts& each) { std::ranges::fill(each.public_key[0], 0xFF); },
       [](Ciphertexts& each) { std::ranges::fill(each.public_key[0], 0); }};
   for (const auto forge : forgeries) {
