@@ -57,7 +57,7 @@ class Comparison {
     for (int lane = 0; lane < w_.lanes(); ++lane) EXPECT_TRUE(values(element_)[lane] == curves_[lane].a2);
 
     const FixedBasisLadder fixed(w_, basis, 21, curve_);
-    for (const Integer limit : {1, 2, 1 << 21, 1 << 21}) {
+    for (const int limit : {1, 2, 1 << 21, 1 << 21}) {
       std::vector<Integer> scalars(w_.lanes());
       for (Integer& scalar : scalars) scalar = random_below(limit, random_);
       const std::vector<Mask> bits = slice_scalars(w_, scalars, 21);
