@@ -15,6 +15,8 @@
 #include "host/ladder/sources.hpp"
 #include "host/number/text.hpp"
 #include "host/primality/verify.hpp"
+#include "host/tower/sources.hpp"
+#include "host/tower/tower.hpp"
 
 namespace zeroword::cli {
 namespace {
@@ -35,6 +37,19 @@ field::Request library_request(const Arguments& arguments) {
   if (arguments.text("radix", "auto") != "auto")
     request.radix = static_cast<int>(arguments.number("radix", {1, 64}).value_or(0));
   return request;
+}
+
+// Takes the tower's words out of the request's algorithms.
+std::optional<tower::Choice> tower_choice(const Arguments& arguments, field::Request& request) {
+  const std::vector<std::string> words = tower::take_tower_words(request.algorithms);
+  const std::optional<std::int64_t> degree = arguments.number("tower", {4, 24});
+  if (!degree) {
+    if (words.empty()) return std::nullopt;
+    throw InputError("'" + excerpt_of(words.front()) + "' is an algorithm of the tower: add --tower");
+  }
+  if (request.target == "cuda") throw InputError("target cuda has no tower");
+  tower::require_tower_name(request.name);
+  return tower::choose(request.p, static_cast<int>(*degree), words);
 }
 
 bool leaves_a_choice(const std::vector<field::Candidates>& open) {
@@ -87,6 +102,7 @@ int generate_library(const Arguments& arguments) {
   if (!ladder_words.empty() && !arguments.has("ladder"))
     throw InputError("'" + excerpt_of(ladder_words.front()) +
                      "' is an algorithm of the ladder: add --ladder");
+  const std::optional<tower::Choice> tower = tower_choice(arguments, request);
   if (request.target == "cuda") return generate_device_library(arguments, request);
   const std::vector<field::Candidates> open = field::candidates(request);
   const std::string directory = arguments.text("out", request.name);
@@ -103,7 +119,10 @@ int generate_library(const Arguments& arguments) {
     plan = field::measured_plan(request, cache, stop.token());
     if (choice) {
       const ladder::Ladder checked(plan, *choice, cache, field::Purpose::kCheck);
-    } else {
+    }
+    if (tower) {
+      const tower::Tower checked(plan, *tower, cache, field::Purpose::kCheck);
+    } else if (!choice) {
       const field::Field checked(plan, cache, field::Purpose::kCheck);
     }
   } else {
@@ -113,6 +132,7 @@ int generate_library(const Arguments& arguments) {
   }
   std::vector<field::Part> parts;
   if (choice) parts.push_back(ladder::library_part(plan, *choice));
+  if (tower) parts.push_back(tower::library_part(plan, *tower));
   const std::vector<field::SourceFile> files = field::library_files(plan, parts);
   if (stop.token().stop_requested()) throw Interrupted();
   field::write_library(directory, plan.name, files);
@@ -137,16 +157,19 @@ Command gen_command() {
                       {"goal", "latency|throughput",
                        "auto times dependent calls, or independent ones (dependent)"},
                       {"ladder", "", "add the Montgomery ladder, and X25519 or X448 for their primes"},
+                      {"tower", "DEGREE", "add the fields above Fp2 up to Fp4, Fp6, Fp8, Fp12 or Fp24"},
                       {"force", "", "replace files that are not this library's"}},
           .notes = R"(`zeroword doctor` lists the targets, and `zeroword show` a prime's algorithms.
 In DIR, `make` builds libNAME.a, `make check` tests it, and `make bench` times it.
 With --ladder, OP may be ladder (one point) or ladder-lanes (a point in each lane).
+With --tower, OP may be tower, whose algorithms are mixed, merged, lazy and plain.
 
 Examples:
   zeroword gen p751 --out p751 && make -C p751 check
   zeroword gen '5*2^248-1' --target avx512ifma --name fq
   zeroword gen p503 --target armv7 && make -C fp check CC=arm-linux-gnueabihf-gcc RUN=qemu-arm
   zeroword gen '2^255-19' --target avx2 --ladder
+  zeroword gen bls12-381 --tower 12
   zeroword gen p434 --algorithm mul=friendly,fp2-mul=lazy-karatsuba-rows)",
           .run = generate_library};
 }

@@ -59,8 +59,9 @@ int xi_of(const Integer& p) {
 }
 
 std::vector<std::string> take_tower_words(std::vector<std::string>& words) {
-  const auto ours = std::ranges::stable_partition(
-      words, [](const std::string& word) { return !word.starts_with(kTowerPrefix); });
+  const auto ours = std::ranges::stable_partition(words, [](const std::string& word) {
+    return !word.starts_with(kTowerPrefix) && word != kMerged && word != kLazy && word != kMixed;
+  });
   std::vector<std::string> taken(ours.begin(), ours.end());
   words.erase(ours.begin(), ours.end());
   return taken;

@@ -39,7 +39,7 @@ std::optional<std::string> misfit(const Integer& p, int degree);
 // The least k for which ξ = k + i is neither a square nor a cube in Fp2, where i² is Layout::nonresidue().
 int xi_of(const Integer& p);
 
-// Moves the words "tower=ALGORITHM" out of those of --algorithm.
+// Moves "tower=ALGORITHM" out of the words of --algorithm, and the names that no kernel's algorithm shares.
 std::vector<std::string> take_tower_words(std::vector<std::string>& words);
 
 // From at most one word, "ALGORITHM" or "tower=ALGORITHM"; `auto` is the likeliest to be fastest. Throws

@@ -16,3 +16,5 @@ target_sources(zeroword_workloads PRIVATE
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 target_sources(zeroword_workloads PRIVATE sidh/exchange.cpp sidh/shake.cpp sidh/sidh.cpp sidh/sike.cpp)
 target_link_libraries(zeroword_workloads PRIVATE OpenSSL::Crypto)
+target_sources(zeroword_workloads PRIVATE tower/tower.cpp)
+target_link_libraries(zeroword_workloads PUBLIC zeroword_tower)

@@ -4,17 +4,15 @@
 #include "host/workloads/isogeny_chain/isogeny_chain.hpp"
 #include "host/workloads/ladder/ladder.hpp"
 #include "host/workloads/sidh/sidh.hpp"
+#include "host/workloads/tower/tower.hpp"
 #include "host/workloads/workload.hpp"
 
 namespace zeroword::workloads {
 
 std::span<const Workload> workloads() {
   static const std::vector<Workload> table{
-      ladder_workload(),
-      csidh_workload(),
-      sidh_workload(),
-      sike_workload(),
-      isogeny_chain_workload(),
+      ladder_workload(), csidh_workload(),         sidh_workload(),
+      sike_workload(),   isogeny_chain_workload(), tower_workload(),
   };
   return table;
 }
