@@ -1,0 +1,49 @@
+#include "host/tower/kernels.hpp"
+
+#include <fmt/core.h>
+
+#include "host/base/errors.hpp"
+#include "host/tower/kernels/circuit.hpp"
+#include "host/tower/kernels/kernel_set.hpp"
+
+namespace zeroword::tower {
+namespace {
+
+// The kernels are unrolled. Beyond so many limbs they would outgrow every cache.
+constexpr int kMostUnrolledLimbs = 32;
+
+std::string body_over_kernels(KernelSet& kernels, Routine routine, Xi xi) {
+  const kernels::Layout& layout = kernels.plan().layout;
+  if (routine.method == Method::kMixed) routine.method = Method::kLazy;
+  for (const Headroom headroom : {Headroom{}, Headroom{0, true}, Headroom{1}, Headroom{2}}) {
+    std::string body = routine_body(*kernel_circuit(kernels, headroom), routine, xi, layout.nonresidue());
+    if (!body.empty()) return body;
+  }
+  throw Error(routine.name + ": cannot prove that its sums of products fit their limbs");
+}
+
+}  // namespace
+
+field::Part tower_kernels(const field::Plan& plan, Xi xi, std::span<const Routine> routines) {
+  using enum Routine::Kind;
+  // With limbs across lanes in radix 2^64, elements are those of the scalar target.
+  field::Plan scalar = plan;
+  if (plan.target->is_across && plan.layout.radix() == 64)
+    scalar.target = &kernels::find_target(plan.target->scalar);
+  const bool has_kernels = !scalar.target->is_across && plan.layout.size() <= kMostUnrolledLimbs;
+  KernelSet kernels(scalar);
+  std::string functions;
+  for (const Routine& routine : routines) {
+    const bool is_binary = routine.kind == kMul || routine.kind == kAdd || routine.kind == kSub;
+    functions += fmt::format("\nstatic void {1}({0}2_t *r, const {0}2_t *a{2}) {{\n{3}}}\n", plan.name,
+                             routine.name, is_binary ? fmt::format(", const {}2_t *b", plan.name) : "",
+                             has_kernels
+                                 ? body_over_kernels(kernels, routine, xi)
+                                 : routine_body(*field_circuit(plan), routine, xi, plan.layout.nonresidue()));
+  }
+  field::Part part = kernels.part(functions);
+  part.functions += functions;
+  return part;
+}
+
+}  // namespace zeroword::tower
