@@ -7,3 +7,5 @@ zeroword_library(tower
           tower.cpp trials.cpp
   DEPENDS zeroword_field)
 target_include_directories(zeroword_tower PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
+add_subdirectory(kernels)

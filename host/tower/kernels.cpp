@@ -35,11 +35,11 @@ field::Part tower_kernels(const field::Plan& plan, Xi xi, std::span<const Routin
   std::string functions;
   for (const Routine& routine : routines) {
     const bool is_binary = routine.kind == kMul || routine.kind == kAdd || routine.kind == kSub;
-    functions += fmt::format("\nstatic void {1}({0}2_t *r, const {0}2_t *a{2}) {{\n{3}}}\n", plan.name,
-                             routine.name, is_binary ? fmt::format(", const {}2_t *b", plan.name) : "",
-                             has_kernels
-                                 ? body_over_kernels(kernels, routine, xi)
-                                 : routine_body(*field_circuit(plan), routine, xi, plan.layout.nonresidue()));
+    functions +=
+        fmt::format("\nstatic void {1}({0}2_t *r, const {0}2_t *a{2}) {{\n{3}}}\n", plan.name, routine.name,
+                    is_binary ? fmt::format(", const {}2_t *b", plan.name) : "",
+                    has_kernels ? body_over_kernels(kernels, routine, xi)
+                                : routine_body(*field_circuit(plan), routine, xi, plan.layout.nonresidue()));
   }
   field::Part part = kernels.part(functions);
   part.functions += functions;

@@ -104,7 +104,8 @@ Wide merged_sum(Steps& steps, const Layout& layout, kernels::Terms terms) {
              : layout.is_friendly() ? merge_friendly(steps, layout, terms, 1)
                                     : merge_coarsely(steps, layout, terms, 1);
   // As in divided_by_r().
-  steps.limit(sum, (largest_sum(terms) + (power_of_two(layout.r_bits()) - 1) * layout.p()) >> layout.r_bits());
+  steps.limit(sum,
+              (largest_sum(terms) + (power_of_two(layout.r_bits()) - 1) * layout.p()) >> layout.r_bits());
   return sum;
 }
 

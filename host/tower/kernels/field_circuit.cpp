@@ -101,6 +101,8 @@ class FieldCircuit : public Circuit {
 
 }  // namespace
 
-std::unique_ptr<Circuit> field_circuit(const field::Plan& plan) { return std::make_unique<FieldCircuit>(plan); }
+std::unique_ptr<Circuit> field_circuit(const field::Plan& plan) {
+  return std::make_unique<FieldCircuit>(plan);
+}
 
 }  // namespace zeroword::tower

@@ -1,6 +1,6 @@
 // A circuit over generated kernels. Unreduced products and their sums are held in two's complement, with no
-// correction; only a sum that is about to be reduced gets a multiple of p, which its range decides. Everything
-// lies in one array on the stack, in the order of its making.
+// correction; only a sum that is about to be reduced gets a multiple of p, which its range decides.
+// Everything lies in one array on the stack, in the order of its making.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -123,7 +123,8 @@ class KernelCircuit : public Circuit {
         offsets.insert(offsets.end(), {{x, y + size_}, {x + size_, y}});
       }
       const LimbAddress result = reserve(2 * size_, 0);
-      for (const int part : {0, size_}) call(kernels_.sum_of_products(offsets), {result + part, first, second + part});
+      for (const int part : {0, size_})
+        call(kernels_.sum_of_products(offsets), {result + part, first, second + part});
       results.push_back(remember(result, false, unknown_pair(limit_ - 1)));
     }
     return results;
@@ -169,7 +170,8 @@ class KernelCircuit : public Circuit {
     for (const auto& [array, offset] : addresses) {
       const std::string words = fmt::format("({}{}_word *){}", array == 'a' || array == 'b' ? "const " : "",
                                             kernels_.plan().name, array);
-      arguments.push_back(offset == 0 ? words : fmt::format("{} + {}", words, offset * kernels_.plan().target->lanes));
+      arguments.push_back(
+          offset == 0 ? words : fmt::format("{} + {}", words, offset * kernels_.plan().target->lanes));
     }
     text_ += fmt::format("  {}({});\n", kernel, fmt::join(arguments, ", "));
   }
@@ -185,7 +187,8 @@ class KernelCircuit : public Circuit {
     for (const auto& [pair, factor] : value) {
       for (const int to : {0, 1}) {
         for (const int from : {0, 1})
-          parts.at(to) = polynomial_sum(parts.at(to), pairs_[pair].parts.at(from), row_of(factor, to).at(from));
+          parts.at(to) =
+              polynomial_sum(parts.at(to), pairs_[pair].parts.at(from), row_of(factor, to).at(from));
       }
     }
     return parts;
@@ -223,7 +226,8 @@ class KernelCircuit : public Circuit {
         for (const int from : {0, 1}) {
           KernelOperand operand = inputs.operands.at(pair);
           operand.offset += from * operand.size;
-          if (const int multiple = row_of(factor, to).at(from)) sums[to].terms.emplace_back(multiple, operand);
+          if (const int multiple = row_of(factor, to).at(from))
+            sums[to].terms.emplace_back(multiple, operand);
         }
       }
     }
@@ -267,7 +271,8 @@ class KernelCircuit : public Circuit {
       Combination& value = values[k];
       if (!signs.empty()) {
         for (auto& [pair, factor] : value) factor = {3 * factor.real, 3 * factor.imaginary};
-        value[remember({'a', 2 * size_ * k}, false, unknown_pair(limit_ - 1)).begin()->first] = {2 * signs[k], 0};
+        value[remember({'a', 2 * size_ * k}, false, unknown_pair(limit_ - 1)).begin()->first] = {2 * signs[k],
+                                                                                                 0};
       }
       while (map_inputs(value).addresses.size() > kMostInputs) value = fewer_terms(value);
       // r may be a or b, whose earlier coefficients are then overwritten too soon.

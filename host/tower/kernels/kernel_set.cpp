@@ -106,7 +106,8 @@ std::string KernelSet::linear(const std::vector<LinearSum>& sums, int size, int 
     for (const LinearSum& sum : sums) {
       Multiples& terms = loaded.emplace_back();
       for (const auto& [factor, operand] : sum.terms)
-        terms.emplace_back(factor, frame.load(operand, power_of_two(operand.size * frame.layout.radix()) - 1));
+        terms.emplace_back(factor,
+                           frame.load(operand, power_of_two(operand.size * frame.layout.radix()) - 1));
       terms.emplace_back(1, frame.steps.constant(sum.constant));
     }
     for (int k = 0; k < std::ssize(sums); ++k) {
@@ -125,8 +126,8 @@ std::string KernelSet::linear(const std::vector<LinearSum>& sums, int size, int 
 
 std::string KernelSet::product(const Integer& max, int size, int gap) {
   const int pair = 2 * plan_.layout.size();
-  const std::string summary = fmt::format("r[{}:{}] = a*b in Fp2, wrapped, for parts of at most {}", gap,
-                                          gap + 2 * size, max.hex());
+  const std::string summary =
+      fmt::format("r[{}:{}] = a*b in Fp2, wrapped, for parts of at most {}", gap, gap + 2 * size, max.hex());
   return add("product", summary, {gap + 2 * size, pair, pair}, [=](Frame& frame) {
     const Wide a0 = frame.part(1, 0, max), a1 = frame.part(1, 1, max);
     const Wide b0 = frame.part(2, 0, max), b1 = frame.part(2, 1, max);
@@ -143,9 +144,9 @@ std::string KernelSet::product(const Integer& max, int size, int gap) {
 }
 
 std::string KernelSet::square(const Integer& max, int size, int gap) {
-  const std::string summary = fmt::format(
-      "r[{}:{}] = (a0 + a1)*(a0 - a1 + m), 2*a0*a1, wrapped, for parts of at most m = {}", gap, gap + 2 * size,
-      max.hex());
+  const std::string summary =
+      fmt::format("r[{}:{}] = (a0 + a1)*(a0 - a1 + m), 2*a0*a1, wrapped, for parts of at most m = {}", gap,
+                  gap + 2 * size, max.hex());
   return add("square", summary, {gap + 2 * size, 2 * plan_.layout.size()}, [=](Frame& frame) {
     kernels::Steps& steps = frame.steps;
     const Wide a0 = frame.part(1, 0, max), a1 = frame.part(1, 1, max);
@@ -156,7 +157,8 @@ std::string KernelSet::square(const Integer& max, int size, int gap) {
 }
 
 std::string KernelSet::reduction(const Integer& max, int sign) {
-  const int size = plan_.layout.size(), radix = plan_.layout.radix(), limbs = (max.bits() + radix - 1) / radix;
+  const int size = plan_.layout.size(), radix = plan_.layout.radix(),
+            limbs = (max.bits() + radix - 1) / radix;
   std::vector<int> extents{size, limbs};
   if (sign != 0) extents.push_back(size);
   const char* formula = sign == 0 ? "a/R" : sign > 0 ? "3*a/R + 2*b" : "3*a/R - 2*b";
@@ -168,8 +170,9 @@ std::string KernelSet::reduction(const Integer& max, int sign) {
                // 3x ± 2b is x + 2·(x ± b).
                const Integer& limit = frame.layout.element_limit();
                const Wide b = frame.part(2, 0, limit - 1);
-               const Wide half = sign > 0 ? frame.plus(reduced, b)
-                                          : steps.subtract_exact(frame.plus(reduced, steps.constant(limit)), b);
+               const Wide half = sign > 0
+                                     ? frame.plus(reduced, b)
+                                     : steps.subtract_exact(frame.plus(reduced, steps.constant(limit)), b);
                frame.store_element(frame.plus(frame.plus(reduced, half), half));
              });
 }
@@ -197,8 +200,10 @@ field::Part KernelSet::part(const std::string& callers) const {
   field::Part part;
   for (const auto& [summary, entry] : entries_) {
     if (callers.find(entry.name + "(") == std::string::npos) continue;
-    kernels::Function declaration{
-        .name = entry.name, .summary = summary, .word_bits = target.register_bits, .radix = plan_.layout.radix()};
+    kernels::Function declaration{.name = entry.name,
+                                  .summary = summary,
+                                  .word_bits = target.register_bits,
+                                  .radix = plan_.layout.radix()};
     std::vector<std::string> types;
     for (const int extent : entry.extents) {
       const int index = static_cast<int>(types.size());
