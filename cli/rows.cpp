@@ -81,7 +81,7 @@ Row measurement_row(const v1::Measurement& measurement, bool with_estimates) {
           {"ns", time(measurement.ns())},
           {"ns_low", time(measurement.ns_low())},
           {"ns_high", time(measurement.ns_high())},
-          {"baseline_ns", is_kernel ? time(measurement.baseline_ns()) : Cell()},
+          {"baseline_ns", if_taken(measurement.baseline_ns())},
           {"radix", measurement.radix()},
           {"multiplications", !is_kernel || measurement.algorithm() == kLibraryAlgorithm
                                   ? Cell()

@@ -177,7 +177,7 @@ std::string kernels_text(const Plan& plan, std::vector<kernels::Function> functi
                     operation == "mul-small" ? "_limbs" : "");
     std::ranges::replace(function.name, '-', '_');
     text += fmt::format("\n/* ---- {}, by the algorithm {} ---- */\n\n", function.name, recipe.name);
-    text += is_c ? kernel_in_c(plan, std::move(function), is_quadratic) : plan.target->emit(function);
+    text += is_c ? kernel_in_c(plan, function, is_quadratic) : plan.target->emit(function);
   }
   return text;
 }

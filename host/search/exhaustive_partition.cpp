@@ -68,6 +68,7 @@ std::shared_ptr<const Partition> load_exhaustive(const Spec& spec, const std::st
   int version = 0, exact = 0;
   Cut cut;
   std::uint64_t shards = 0, candidates = 0;
+  // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): zeroword wrote this text
   const int fields = std::sscanf(text.c_str(),
                                  "version=%d tile=%" SCNu32 " inner_primes=%d shards=%" SCNu64
                                  " candidates=%" SCNu64 " exact=%d",

@@ -27,8 +27,8 @@ std::string header_of(const grpc::ServerContextBase& context, const char* name) 
 
 std::string_view bearer_token(std::string_view header) {
   constexpr std::string_view kScheme = "Bearer ";
-  const bool fits =
-      header.size() > kScheme.size() && strncasecmp(header.data(), "Bearer ", kScheme.size()) == 0;
+  const std::string scheme(header.substr(0, kScheme.size()));
+  const bool fits = header.size() > kScheme.size() && strcasecmp(scheme.c_str(), "Bearer ") == 0;
   return fits ? header.substr(kScheme.size()) : "";
 }
 
@@ -75,8 +75,11 @@ class Gate::Passage final : public grpc::experimental::Interceptor {
  public:
   Passage(Gate& gate, grpc::experimental::ServerRpcInfo& info) : gate_(gate), info_(info) {}
   ~Passage() override {
-    set_sending(false);
-    finish(grpc::Status::CANCELLED);
+    try {
+      set_sending(false);
+      finish(grpc::Status::CANCELLED);
+    } catch (...) {  // NOLINT(bugprone-empty-catch): a lost line of the log must not end the server
+    }
   }
 
   void Intercept(grpc::experimental::InterceptorBatchMethods* batch) override {

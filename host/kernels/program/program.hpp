@@ -16,7 +16,7 @@
 namespace zeroword::kernels {
 
 namespace across {
-class Builder;
+class Builder;  // NOLINT(bugprone-forward-declaration-namespace): not kernels::Builder
 struct Code;
 }  // namespace across
 

@@ -107,6 +107,7 @@ class ListingPartition : public Partition {
     int version = 0, exact = 0;
     std::uint64_t stored_shards = 0;
     const int fields =
+        // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): zeroword wrote this text
         std::sscanf(text.c_str(), "version=%d shards=%" SCNu64 " candidates=%" SCNu64 " exact=%d", &version,
                     &stored_shards, &candidates_, &exact);
     if (version > kListingVersion) {

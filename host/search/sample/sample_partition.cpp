@@ -45,6 +45,7 @@ Layout load_layout(const Spec& spec, const std::string& text) {
   int version = 0, rough = 0;
   Layout layout;
   const int fields =
+      // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): zeroword wrote this text
       std::sscanf(text.c_str(), "version=%d base_bits=%d forced=%d rough=%d columns=%d draws=%d", &version,
                   &layout.base_bits, &layout.forced, &rough, &layout.columns, &layout.draws);
   if (version > kPlanVersion)
