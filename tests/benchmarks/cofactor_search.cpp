@@ -41,10 +41,11 @@ Primes ask_gp(std::int64_t last, Range x) {
   const std::string command = fmt::format(
       R"(echo 'forstep(c=1,{},2,for(x={},{},if(ispseudoprime((c<<x)-1),print(c," ",x))))' | gp -q -f -D nbthreads=1)",
       last, x.low, x.high);
-  FILE* output = popen(command.c_str(), "r");
+  FILE* output = popen(command.c_str(), "r");  // NOLINT(bugprone-command-processor): only numbers vary
   if (output == nullptr) throw Error("cannot start a shell");
   Primes primes;
   std::uint64_t cofactor = 0;
+  // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the lists are compared afterwards
   for (int exponent = 0; std::fscanf(output, "%" SCNu64 " %d", &cofactor, &exponent) == 2;)
     primes.emplace(cofactor, exponent);
   if (pclose(output) != 0) throw Error("gp failed: install pari-gp");

@@ -35,6 +35,11 @@ def builds():
     combinations = itertools.product(LIBRARIES, COMPILERS, LEVELS)
     distinct = [each for each in combinations if each[2] != "O2-kernels" or each[0].startswith("portable")]
     for index, (library, *compilation) in enumerate(distinct):
+        # By default each library gets each compiler at one level, which the seed chooses.
+        levels = [each[2] for each in distinct if each[:2] == (library, compilation[0])]
+        turn = SEED + list(LIBRARIES).index(library) + list(COMPILERS).index(compilation[0])
+        if not IS_WHOLE and compilation[1] != levels[turn % len(levels)]:
+            continue
         for prime in PRIMES if IS_WHOLE else [PRIMES[(index + SEED) % len(PRIMES)]]:
             yield pytest.param(
                 *LIBRARIES[library], *compilation, prime, id="-".join([library, *compilation, prime])

@@ -32,7 +32,7 @@ class EmulatedGpuArithmetic : public testing::Test {
     setenv("ZEROWORD_NVRTC", ZEROWORD_EMULATED_CUDA, 1);
     plant("");
   }
-  ~EmulatedGpuArithmetic() override {
+  void TearDown() override {
     EXPECT_EQ(ask("emulated_objects"), 0) << "something was not freed";
     std::filesystem::remove_all(home);
   }

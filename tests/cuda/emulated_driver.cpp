@@ -83,6 +83,7 @@ std::string fault_of_next_launch() {
 }  // namespace
 
 // A device address is a pointer here.
+// NOLINTBEGIN(readability-identifier-naming): NVIDIA's names
 extern "C" {
 
 int emulated_objects() {
@@ -193,3 +194,4 @@ int cuLaunchKernel(void* function, unsigned blocks, unsigned, unsigned, unsigned
   });
 }
 }
+// NOLINTEND(readability-identifier-naming)

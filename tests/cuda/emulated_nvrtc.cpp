@@ -18,6 +18,7 @@ struct Compilation {
 
 }  // namespace
 
+// NOLINTBEGIN(readability-identifier-naming): NVIDIA's names
 extern "C" {
 
 int nvrtcVersion(int* major, int* minor) { return *major = *minor = 0; }
@@ -66,3 +67,4 @@ int nvrtcGetCUBIN(void* program, char* bytes) {
   return 0;
 }
 }
+// NOLINTEND(readability-identifier-naming)

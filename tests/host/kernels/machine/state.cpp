@@ -105,7 +105,7 @@ Register State::read(const Operand& operand, int bytes, int element_bytes, Word 
   for (int at = 0; at < bytes; at += step, wanted >>= 1) {
     if (!bit_of(wanted, 0)) continue;
     const void* source = memory(operand, operand.is_broadcast ? start : start + at, step);
-    std::memcpy(std::bit_cast<char*>(value.data()) + at, source, step);
+    std::memcpy(reinterpret_cast<char*>(value.data()) + at, source, step);
   }
   return value;
 }
@@ -117,12 +117,12 @@ void State::write(const Line& line, Register value, int bytes, int element_bytes
     return;
   }
   Register merged = operand.is_memory() || line.is_zeroing ? Register{} : vectors.at(operand.number);
-  char* const merged_bytes = std::bit_cast<char*>(merged.data());
+  char* const merged_bytes = reinterpret_cast<char*>(merged.data());
   const int step = line.mask == 0 ? bytes : element_bytes;
   for (int at = 0; at < bytes; at += step) {
     if (!bit_of(enabled(line), at / step)) continue;
     void* place = operand.is_memory() ? memory(operand, address(operand) + at, step) : merged_bytes + at;
-    std::memcpy(place, std::bit_cast<const char*>(value.data()) + at, step);
+    std::memcpy(place, reinterpret_cast<const char*>(value.data()) + at, step);
   }
   std::memset(merged_bytes + bytes, 0, sizeof merged - bytes);
   if (!operand.is_memory()) vectors[operand.number] = merged;

@@ -30,6 +30,7 @@ std::vector<Hit> sampled(const Plan& plan, ShardRange range) {
 sample::Bases bases_of(const Plan& plan) {
   sample::Layout layout;
   int rough = 0;
+  // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): zeroword wrote this text
   std::sscanf(plan.text().c_str(), "version=1 base_bits=%d forced=%d rough=%d columns=%d draws=%d",
               &layout.base_bits, &layout.forced, &rough, &layout.columns, &layout.draws);
   layout.rough = rough != 0;
