@@ -43,28 +43,6 @@ stage_python() {
   sources -name '*.py' -not -path './tests/*' | xargs -0 --no-run-if-empty "$python_tools/mypy"
 }
 
-# What the compiler compiled, less CUDA files and protobuf's generated code.
-tidy_inputs() {
-  local file
-  sed -n 's/^ *"file": "\(.*\)",\{0,1\}$/\1/p' build/compile_commands.json | sort -u | while read -r file; do
-    case $file in
-      *.cu | *.pb.cc) continue ;;
-      */Unity/*) grep '^#include' "$file" | grep -qv '\.pb\.cc"$' || continue ;;
-    esac
-    printf '%s\0' "$file"
-  done
-}
-
-# Clang 19 reports a deprecation inside the std::stable_sort of libstdc++ 12.
-stage_tidy() {
-  local program
-  program=$(command -v clang-tidy-22 || clang_tool clang-tidy)
-  tidy_inputs | xargs -0 -n 1 -P "$(parallel_jobs)" "$program" -p build --quiet \
-    --config-file=.clang-tidy --extra-arg=-Wno-unknown-warning-option \
-    --extra-arg=-Wno-deprecated-declarations 2>&1 |
-    sed '/^[0-9]* warnings* generated\.$/d'
-}
-
 stage_unit() { ctest --preset test --parallel "$(parallel_jobs)" --no-tests=error; }
 
 # These tests often wait, so there is one process more than there are cores.
@@ -73,5 +51,7 @@ stage_end-to-end() {
   "$python_tools/pytest" --numprocesses "$(($(parallel_jobs) + 1))" --dist loadfile
 }
 
+# shellcheck source=scripts/tidy.sh
+source "$(dirname "${BASH_SOURCE[0]}")/tidy.sh"
 # shellcheck source=scripts/sanitizers.sh
 source "$(dirname "${BASH_SOURCE[0]}")/sanitizers.sh"
