@@ -4,12 +4,23 @@
 
 #include <algorithm>
 #include <array>
+#include <sstream>
+#include <utility>
 #include <vector>
 
+#include "host/base/errors.hpp"
 #include "host/tower/templates.hpp"
 
 namespace zeroword::tower {
 namespace {
+
+// The kinds of a tower's kernels, and what their calls count as. They come first among the counts.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 5> kCountedKernels{
+    {{"product", "fp2-mul-wide"},
+     {"square", "fp2-sqr-wide"},
+     {"merged", "merged-sum"},
+     {"reduce", "reduce"},
+     {"sum", "linear-sum"}}};
 
 // As `bench --op` names them.
 std::vector<std::string> counted_operations() {
@@ -26,7 +37,7 @@ std::vector<std::string> counted_operations() {
 
 std::string counting_text(const field::Plan& plan) {
   std::string macros;
-  int index = 0;
+  std::size_t index = kCountedKernels.size();
   for (const std::string& operation : counted_operations()) {
     std::string function =
         plan.name + (operation.starts_with("fp2-") ? operation.substr(2) : "-" + operation);
@@ -37,8 +48,24 @@ std::string counting_text(const field::Plan& plan) {
   return tower_text("counting.c", plan, {{"COUNT", std::to_string(index)}, {"MACROS", macros}});
 }
 
+std::string with_counted_kernels(const field::Plan& plan, const std::string& text) {
+  const std::string call = fmt::format("  {}_tower_", plan.name);
+  std::istringstream lines(text);
+  std::string counted;
+  for (std::string line; std::getline(lines, line); counted.append(line).append("\n")) {
+    if (!line.starts_with(call)) continue;
+    const auto kind = std::ranges::find_if(
+        kCountedKernels, [&](const auto& each) { return line.substr(call.size()).starts_with(each.first); });
+    if (kind == kCountedKernels.end()) throw Error("a tower's kernel has no name among the counts:" + line);
+    counted += fmt::format("  {}_counts[{}]++;\n", plan.name, kind - kCountedKernels.begin());
+  }
+  return counted;
+}
+
 CallCounts read_counts(const field::Field& field) {
-  const std::vector<std::string> names = counted_operations();
+  std::vector<std::string> names = counted_operations();
+  for (auto kind = kCountedKernels.rbegin(); kind != kCountedKernels.rend(); ++kind)
+    names.emplace(names.begin(), kind->second);
   std::vector<std::uint8_t> bytes(8 * names.size());
   field.call("fp_take_counts", std::array{kernels::Argument::of(bytes.data(), bytes.size())});
   CallCounts counts;
