@@ -8,6 +8,7 @@ add_subdirectory(report)
 zeroword_library(options SOURCES options.cpp DEPENDS zeroword_output CLI11::CLI11)
 
 add_executable(zeroword
+  baseline_table.cpp
   certificate_file.cpp client.cpp connection.cpp estimates.cpp fleet.cpp fleet_table.cpp follow.cpp input.cpp
   main.cpp measure.cpp ranking.cpp reconnect.cpp report_file.cpp rows.cpp signals.cpp slurm.cpp spec_file.cpp
   commands/bench.cpp commands/calc.cpp commands/db.cpp commands/doctor.cpp commands/gen.cpp

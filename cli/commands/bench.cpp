@@ -1,4 +1,5 @@
 // zeroword bench
+#include "cli/baseline_table.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/fleet_table.hpp"
 #include "cli/goal.hpp"
@@ -6,6 +7,7 @@
 #include "cli/report_file.hpp"
 #include "cli/signals.hpp"
 #include "host/base/errors.hpp"
+#include "host/primality/verify.hpp"
 #include "server/rpc/wire.hpp"
 
 namespace zeroword::cli {
@@ -15,6 +17,9 @@ constexpr std::size_t kMostPrimesInDetail = 8;
 
 v1::RunBenchmarkRequest bench_request(const Arguments& arguments) {
   v1::RunBenchmarkRequest request;
+  if (arguments.has("job") && !arguments.operands.empty())
+    throw InputError("name either the primes to measure or a --job; --baseline adds one to a job's");
+  if (arguments.has("baseline")) request.add_primes(rpc::utf8(arguments.text("baseline")));
   for (const std::string& prime : arguments.operands) request.add_primes(rpc::utf8(prime));
   if (const auto job = arguments.number("job", kJobIds)) request.set_job(*job);
   for (const std::string& op : arguments.names("op")) request.add_ops(rpc::utf8(op));
@@ -47,22 +52,43 @@ int show_fleet(const FleetResults& results, Format format, const ReportFile& rep
   return results.is_complete ? 0 : 1;
 }
 
+// The baseline, then the operands.
+std::vector<Integer> compared_primes(const Arguments& arguments) {
+  std::vector<Integer> primes;
+  try {
+    primes.push_back(read_probable_prime(arguments.text("baseline")).value);
+  } catch (const InputError& error) {
+    throw InputError(std::string("--baseline: ") + error.what());
+  }
+  for (const std::string& text : arguments.operands) primes.push_back(read_probable_prime(text).value);
+  if (!arguments.has("job") && std::ranges::count(primes, primes.front()) == std::ssize(primes))
+    throw InputError("--baseline needs another prime, or a --job, to compare with it");
+  return primes;
+}
+
 int run_bench(const Arguments& arguments) {
   const Format format = format_of(arguments);
   const v1::RunBenchmarkRequest request = bench_request(arguments);
   const TimeLimit limit{arguments.seconds("timeout")};
+  const auto compared = arguments.has("baseline") ? compared_primes(arguments) : std::vector<Integer>();
   const ReportFile report(arguments);
 
   const GracefulStop stop;
   if (arguments.text("server").find(',') != std::string::npos) {
     if (arguments.has("core"))
       throw InputError("--core: estimates do not depend on the machine; name one --server");
+    if (!compared.empty()) throw InputError("--baseline compares primes on one machine; name one --server");
     return show_fleet(measure_on_fleet(arguments, request, limit, stop.token()), format, report);
   }
   Client client(arguments, stop.token());
   const BenchResults results = measure(client, request, limit);
   // First, so that a reader who stops early, such as `head`, does not cost the page.
   report.write(results.report);
+  if (!compared.empty()) {
+    print_against_baseline(results.report, compared.front(), compared, format);
+    tell_notes({&results, 1});
+    return 0;
+  }
   const std::size_t primes = results.report.prime_count();
   const bool is_detailed = format != Format::kTable || primes <= kMostPrimesInDetail;
   if (is_detailed) print_kernels(results, format);
@@ -83,7 +109,8 @@ Command bench_command() {
           .options = {{"job", "ID", "measure the primes that this search found"},
                       {"limit", "N", "with --job: only the N of the lowest cost"},
                       {"op", "LIST", "the operations, or all (reduce,mul,fp2-mul)"},
-                      {"workload", "LIST", "whole computations, such as ladder, in place of the operations"},
+                      {"workload", "LIST", "whole computations, such as sidh, in place of the operations"},
+                      {"baseline", "PRIME", "measure it too, and print the others' speed against it"},
                       {"goal", "latency|throughput", "what auto and the ranks go by (ns)"},
                       {"target", "LIST", "the instruction sets, or all (this CPU's own)"},
                       {"radix", "LIST", "bits in a limb (the fastest, and the search's word)"},
@@ -95,6 +122,7 @@ Command bench_command() {
           .notes = R"(Operations: reduce mul sqr sop add sub neg half mul-small canonical inv sqrt pow
 legendre, and most of them as fp2-mul and so on. `zeroword doctor` lists the
 targets, and `--algorithm all` measures every algorithm that fits.
+Workloads: ladder sidh sike csidh isogeny-chain tower pairing.
 ns is for one element, in a chain of dependent calls; latency_ns is for one such
 call, and throughput_ns for one element in independent calls. Kernels whose
 intervals overlap share a rank.
@@ -107,6 +135,7 @@ Examples:
   zeroword bench p434 --op fp2-mul --target x64 --algorithm all
   zeroword bench p751 --target armv7,portable --core cortex-a9 --op mul
   zeroword bench 2^255-19 --workload ladder --goal latency
+  zeroword bench bf765 free64-759 --baseline p751 --op mul --workload sidh
   zeroword bench --job 1 --report primes.html
   zeroword bench p751 --server 127.0.0.1:50051 --server 127.0.0.1:50052)",
           .run = run_bench,

@@ -48,13 +48,19 @@ v1::PrimeQuery query_from(const Arguments& arguments) {
   return query;
 }
 
+bool is_estimated_figure(const std::string& field) {
+  return field.ends_with("cycles") || field == "instructions";
+}
+bool is_timed_figure(const std::string& field) { return field == "ns" || field.ends_with("_ns"); }
+bool is_figure(const std::string& field) { return is_estimated_figure(field) || is_timed_figure(field); }
+
 // A table shows the fields that the question is about.
 std::vector<std::string> fields_asked_about(const Arguments& arguments) {
   std::string sort = arguments.text("sort");
   if (sort.starts_with('-')) sort.erase(0, 1);
   std::replace(sort.begin(), sort.end(), '-', '_');
-  const bool by_estimate = sort.ends_with("cycles") || sort == "instructions";
-  const bool by_time = sort == "ns" || sort.ends_with("_ns");
+  const bool by_estimate = is_estimated_figure(sort);
+  const bool by_time = is_timed_figure(sort);
   for (const char* flag : {"op", "target", "radix"}) {
     if (arguments.has(flag) && !by_time && !by_estimate)
       throw InputError(fmt::format("--{} goes with --sort ns, cycles or instructions", flag));
@@ -112,6 +118,10 @@ int list_primes(const Arguments& arguments) {
   const workloads::Workload* workload = workloads::workload_of_operation(query.op());
   if (workload != nullptr && !workload->note.empty())
     tell(fmt::format("note: {}: {}", workload->name, workload->note));
+  if (format == Format::kTable && is_figure(also.front()) && !query.has_job())
+    tell(
+        "Only the catalogue is ranked: `echo p751 | zeroword import -` adds a prime that was measured by "
+        "name.");
   if (shortened && table.size() == kRowsInATable) {
     shown.set_limit(kRowsCounted + 1);
     if (const std::uint64_t all = count(shown); all > kRowsCounted) {

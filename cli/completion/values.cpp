@@ -66,7 +66,11 @@ std::vector<Completion> flag_values(const Option& option) {
 std::vector<Completion> operand_values(std::string_view name) {
   if (name.starts_with("FILE")) return {{std::string(kAnyFile)}};
   if (name == "DIR") return {{std::string(kAnyDirectory)}};
-  if (name == "PRIME") return names_in(published_primes(), &PublishedPrime::scheme);
+  if (name == "PRIME") {
+    std::vector<Completion> all = names_in(published_primes(), &PublishedPrime::scheme);
+    for (Completion& own : names_in(best_primes(), &PublishedPrime::scheme)) all.push_back(std::move(own));
+    return all;
+  }
   if (name == "OP") return calculation_names();
   if (name == "SHELL") return alternatives("bash|zsh|fish");
   return {};

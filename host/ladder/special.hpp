@@ -30,6 +30,7 @@ struct Special {
   std::string_view summary;
   std::string_view targets;  // whose libraries may hold it, separated by blanks
   SpecialText (*text)(const std::string& symbol) = nullptr;
+  int radix = 0;                // the bits in its widest limb
   int lanes = 1;                // independent ladders in a call: 1, or the lanes of its targets
   bool takes_any_curve = true;  // else `a` is ignored, A is 486662, and only X25519 uses it
   bool is_affine = false;

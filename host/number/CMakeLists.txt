@@ -2,3 +2,13 @@ zeroword_library(number
   SOURCES dumps.cpp expression.cpp factors.cpp form.cpp integer.cpp notation.cpp published.cpp small_primes.cpp
           text.cpp typography.cpp
   DEPENDS zeroword_base FLINT::FLINT)
+
+# The columns are name, bits, word, smoothness, cost, expression and source.
+set(best ${CMAKE_CURRENT_SOURCE_DIR}/../../data/best_primes.csv)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${best})
+file(STRINGS ${best} rows REGEX "^[^,]+,[0-9]")
+list(TRANSFORM rows REPLACE "^([^,]+),[0-9,]+,([^,]+),([^,]+)$" "{\"\\1\", \"zeroword\", \"\\2\", \"\\3\"},")
+list(JOIN rows "\n" rows)
+file(CONFIGURE OUTPUT best_primes.inc CONTENT "@rows@\n" @ONLY)
+target_sources(zeroword_number PRIVATE best.cpp)
+set_source_files_properties(best.cpp PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})

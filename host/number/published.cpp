@@ -99,8 +99,10 @@ std::span<const PublishedPrime> published_primes() { return published_table; }
 const PublishedPrime* find_published_name(std::string_view name) {
   if (name.empty() || std::isalpha(static_cast<unsigned char>(name.front())) == 0) return nullptr;
   const std::string key = name_key(name);
-  for (const PublishedPrime& prime : published_table) {
-    if (name_key(prime.name) == key) return &prime;
+  for (const auto table : {published_primes(), best_primes()}) {
+    for (const PublishedPrime& prime : table) {
+      if (name_key(prime.name) == key) return &prime;
+    }
   }
   return nullptr;
 }
@@ -108,8 +110,9 @@ const PublishedPrime* find_published_name(std::string_view name) {
 const PublishedPrime* find_published_value(const Integer& value) {
   static const std::map<Integer, const PublishedPrime*> by_value = [] {
     std::map<Integer, const PublishedPrime*> result;
-    for (const PublishedPrime& prime : published_table)
-      result[evaluate_expression(prime.expression)] = &prime;
+    for (const auto table : {published_primes(), best_primes()}) {
+      for (const PublishedPrime& prime : table) result[evaluate_expression(prime.expression)] = &prime;
+    }
     return result;
   }();
   const auto found = by_value.find(value);

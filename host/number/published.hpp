@@ -16,8 +16,10 @@ struct PublishedPrime {
 };
 
 std::span<const PublishedPrime> published_primes();
+// Our own finds, those of data/best_primes.csv. The source of each is the command that finds it.
+std::span<const PublishedPrime> best_primes();
 
-// By name, whatever its case and its "-" or "_"; or by value. Null where there is none.
+// Among both. By name, whatever its case and its "-" or "_"; or by value. Null where there is none.
 const PublishedPrime* find_published_name(std::string_view name);
 const PublishedPrime* find_published_value(const Integer& value);
 

@@ -21,18 +21,26 @@ namespace {
 
 using BenchWriter = grpc::ServerWriter<v1::BenchEvent>;
 
-std::vector<PrimeRecord> primes_of_job(Store& store, const v1::RunBenchmarkRequest& request) {
+// Where the job has a prime that is there already, its record knows better the word size.
+void add_primes_of_job(std::vector<PrimeRecord>& primes, Store& store,
+                       const v1::RunBenchmarkRequest& request) {
   PrimeQuery query;
   query.job = request.job();
   if (request.has_limit()) {
     query.sort = "cost";
     query.limit = request.limit();
   }
-  std::vector<PrimeRecord> primes;
+  const std::size_t named = primes.size();
   store.stream_primes(query, [&](std::span<const PrimeRecord> page) {
-    primes.insert(primes.end(), page.begin(), page.end());
+    for (const PrimeRecord& prime : page) {
+      const std::span earlier = std::span(primes).first(named);
+      if (const auto same = std::ranges::find(earlier, prime.p, &PrimeRecord::p); same != earlier.end()) {
+        *same = prime;
+      } else {
+        primes.push_back(prime);
+      }
+    }
   });
-  return primes;
 }
 
 // Each prime once, however often and in whatever notation it is named.
@@ -158,12 +166,11 @@ class BenchService final : public v1::Bench::Service {
  private:
   void run(const v1::RunBenchmarkRequest& request, BenchWriter& writer, const std::stop_token& stop) {
     const StopScope scope(stop);
-    if (request.has_job() == (request.primes_size() > 0)) {
+    if (!request.has_job() && request.primes().empty())
       throw InputError("name either the primes to measure or a --job");
-    }
     if (request.has_limit() && !request.has_job()) throw InputError("--limit goes with --job");
-    const std::vector<PrimeRecord> primes =
-        request.has_job() ? primes_of_job(backend_.store, request) : named_primes(request, stop);
+    std::vector<PrimeRecord> primes = named_primes(request, stop);
+    if (request.has_job()) add_primes_of_job(primes, backend_.store, request);
     BenchRequest work{.ops = {request.ops().begin(), request.ops().end()},
                       .targets = {request.targets().begin(), request.targets().end()},
                       .algorithms = {request.algorithms().begin(), request.algorithms().end()},

@@ -45,6 +45,10 @@ class LadderRun final : public Run {
     if (results_ != expected_) throw Error("a ladder's result differs from FLINT's");
   }
 
+  int radix() const override {
+    const ladder::Special* special = ladder_.choice().batch.special;
+    return special != nullptr ? special->radix : 0;
+  }
   std::string code_hash() const override { return ladder_.field().code_hash(); }
 
  private:
