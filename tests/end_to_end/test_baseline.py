@@ -9,7 +9,7 @@ QUICK = ["--op", "mul", "--target", "portable", "--radix", 32, "--algorithm", "l
 
 
 def test_a_job_is_compared_with_a_named_prime(zeroword):
-    zeroword.run("search", "--cofactor", "1..99", "--x", 250, "--limit", 1)
+    zeroword.run("search", "--cofactor", "1..99", "--x", 248, "--limit", 1)
     (found,) = zeroword.json("list", "--job", 1)
     (row,) = zeroword.json("bench", "--job", 1, "--baseline", "2^61-1", *QUICK)
     assert (row["expression"], row["baseline_expression"]) == (found["expression"], "2^61-1")
