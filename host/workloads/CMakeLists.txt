@@ -18,3 +18,7 @@ target_sources(zeroword_workloads PRIVATE sidh/exchange.cpp sidh/shake.cpp sidh/
 target_link_libraries(zeroword_workloads PRIVATE OpenSSL::Crypto)
 target_sources(zeroword_workloads PRIVATE tower/tower.cpp)
 target_link_libraries(zeroword_workloads PUBLIC zeroword_tower)
+
+target_sources(zeroword_workloads PRIVATE
+  csidh/ctidh/batches.cpp csidh/ctidh/chosen_multiplier.cpp csidh/ctidh/ctidh.cpp csidh/ctidh/formula.cpp
+  csidh/ctidh/isogeny_formula.cpp csidh/ctidh/polynomials.cpp csidh/ctidh/program.cpp csidh/ctidh/sqrt_velu.cpp)

@@ -3,6 +3,7 @@
 
 #include "host/base/errors.hpp"
 #include "host/workloads/csidh/action.hpp"
+#include "host/workloads/csidh/ctidh/ctidh.hpp"
 #include "host/workloads/csidh/oayt.hpp"
 #include "host/workloads/csidh/variable_time.hpp"
 
@@ -13,6 +14,7 @@ std::span<const ActionAlgorithm> action_algorithms() {
       variable_time_algorithm(),
       oayt_algorithm(),
       two_way_oayt_algorithm(),
+      ctidh_algorithm(),
   };
   return table;
 }

@@ -1,0 +1,1 @@
+zeroword_test(ctidh SOURCES ctidh_test.cpp DEPENDS zeroword_workloads)
