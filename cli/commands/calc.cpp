@@ -1,6 +1,7 @@
 // zeroword calc. One thread parses and sends, while the other receives and prints.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <thread>
 
 #include "cli/client.hpp"
@@ -10,7 +11,9 @@
 #include "host/calc/byte_strings.hpp"
 #include "host/calc/digits.hpp"
 #include "host/calc/line_splitter.hpp"
+#include "host/calc/pairer.hpp"
 #include "host/calc/row_parser.hpp"
+#include "host/primality/verify.hpp"
 #include "server/rpc/wire.hpp"
 #include "zeroword/v1/arithmetic.grpc.pb.h"
 
@@ -18,6 +21,28 @@ namespace zeroword::cli {
 namespace {
 
 using CalcStream = grpc::ClientReaderWriter<v1::CalculateRequest, v1::CalculateResponse>;
+
+// The line of each row, for a refusal that comes from the server. It grows only where lines are skipped.
+class RowLines {
+ public:
+  void add_row(std::uint64_t line) {
+    if (runs_.empty() || line_of(rows_) != line) runs_.push_back({rows_, line});
+    ++rows_;
+  }
+
+  std::uint64_t line_of(std::uint64_t row) const {
+    const auto run = std::find_if(runs_.rbegin(), runs_.rend(), [&](const Run& each) { return each.row <= row; });
+    return run == runs_.rend() ? 0 : run->line + (row - run->row);
+  }
+
+ private:
+  struct Run {
+    std::uint64_t row, line;
+  };
+
+  std::vector<Run> runs_;
+  std::uint64_t rows_ = 0;
+};
 
 void send_batch(CalcStream& stream, calc::Batch& batch) {
   if (batch.operands.empty()) return;
@@ -31,7 +56,7 @@ void send_batch(CalcStream& stream, calc::Batch& batch) {
 }
 
 // Whatever has arrived is sent before more is awaited: a typed line goes alone, and a file in large batches.
-void send_lines(CalcStream& stream, Input& input, calc::RowParser& parser, const std::stop_token& stop) {
+void send_lines(CalcStream& stream, Input& input, calc::RowParser& parser, RowLines* row_lines, const std::stop_token& stop) {
   constexpr std::size_t kBatchBytes = 128 << 10;
   calc::LineSplitter lines;
   calc::Batch batch;
@@ -41,7 +66,9 @@ void send_lines(CalcStream& stream, Input& input, calc::RowParser& parser, const
     lines.feed(bytes);
     try {
       while (const auto line = lines.next()) {
+        const std::size_t size_before = batch.operands.size();
         parser.parse(*line, batch);
+        if (row_lines != nullptr && batch.operands.size() > size_before) row_lines->add_row(lines.line_number());
         if (batch.operands.size() >= kBatchBytes) send_batch(stream, batch);
       }
     } catch (const InputError& error) {
@@ -52,12 +79,31 @@ void send_lines(CalcStream& stream, Input& input, calc::RowParser& parser, const
   }
 }
 
+void add_numbered_columns(Row& row, std::string_view name, int count) {
+  for (int i = 0; i < count; ++i) row.push_back({fmt::format("{}{}", name, i), {}});
+}
+
+Row result_columns(const calc::Calculation& calculation) {
+  if (calculation.kind != calc::Kind::kPairing)
+    return calculation.result_numbers() == 1 ? Row{{"result", {}}} : Row{{"re", {}}, {"im", {}}};
+  Row row;
+  add_numbered_columns(row, "e", calculation.degree);
+  return row;
+}
+
+// A header that the input of a pairing may have.
+Row point_columns(const calc::Calculation& calculation) {
+  Row row{{"x", {}}, {"y", {}}};
+  for (const char* name : {"x", "y"}) add_numbered_columns(row, name, calculation.degree / 6);
+  return row;
+}
+
 class ResultPrinter {
  public:
-  ResultPrinter(Format format, const calc::Calculation& calculation)
+  ResultPrinter(Format format, const calc::Calculation& calculation, Row columns)
       : format_(format),
         append_(calculation.kind == calc::Kind::kExchange ? calc::append_byte_string : calc::append_hex),
-        row_(calculation.result_numbers() == 1 ? Row{{"result", {}}} : Row{{"re", {}}, {"im", {}}}),
+        row_(std::move(columns)),
         table_(format, row_) {}
 
   void add(const v1::ResultBatch& results, std::size_t number_bytes) {
@@ -73,10 +119,13 @@ class ResultPrinter {
         add_row(values, number_bytes, exists);
       }
       values.remove_prefix(row_.size() * number_bytes);
+      ++rows_;
     }
     print(text_);
     flush_results();
   }
+
+  std::uint64_t rows() const { return rows_; }
 
   // JSON is left visibly incomplete after a failure. A LaTeX table holds rows back, which must not be lost.
   void finish(bool has_failed) {
@@ -108,6 +157,7 @@ class ResultPrinter {
   Row row_;
   Table table_;
   std::string text_;
+  std::uint64_t rows_ = 0;
 };
 
 v1::CalculateRequest setup_request(const Arguments& arguments) {
@@ -123,13 +173,20 @@ v1::CalculateRequest setup_request(const Arguments& arguments) {
 }
 
 int calculate_lines(const Arguments& arguments) {
-  const calc::Calculation& calculation = calc::find_calculation(arguments.operands[0]);
-  if (arguments.operands.size() == 1 && calculation.kind != calc::Kind::kExchange)
-    throw InputError(fmt::format("PRIME is missing, as in: zeroword calc {} p751", calculation.name));
+  const calc::Calculation& named = calc::find_calculation(arguments.operands[0]);
+  const bool is_pairing = named.kind == calc::Kind::kPairing, wants_generators = arguments.has("generators");
+  if (arguments.operands.size() == 1 && named.kind != calc::Kind::kExchange) {
+    throw InputError(fmt::format("PRIME is missing, as in: zeroword calc {} {}", named.name,
+                                 is_pairing ? "bls12-381" : "p751"));
+  }
+  if (wants_generators && (!is_pairing || arguments.has("in")))
+    throw InputError("--generators reads no input, and is only for: zeroword calc pairing CURVE");
+  const calc::Calculation& calculation = is_pairing ? calc::pairing_over(read_probable_prime(arguments.operands[1]).value) : named;
   const v1::CalculateRequest setup = setup_request(arguments);
-  ResultPrinter printer(format_of(arguments), calculation);
+  ResultPrinter printer(format_of(arguments), calculation, wants_generators ? point_columns(calculation) : result_columns(calculation));
   Input input(arguments.text("in", "-"));
   std::exception_ptr input_failure;
+  RowLines row_lines;
 
   const auto talk = [&](CalcStream& stream, grpc::ClientContext& context) {
     v1::CalculateResponse response;
@@ -139,12 +196,20 @@ int calculate_lines(const Arguments& arguments) {
     if (const v1::CalculationReady& ready = response.ready(); !ready.emulator().empty())
       tell(printable(fmt::format("Target {} is emulated by {}: its speed here means nothing.", ready.target(),
                                  ready.emulator())));
+    if (wants_generators) {
+      tell(printable(response.ready().curve()));
+      v1::ResultBatch generators;
+      generators.set_values(response.ready().generators());
+      printer.add(generators, number_bytes);
+      stream.WritesDone();
+      return;
+    }
     calc::RowParser parser(
         Integer::from_text(response.ready().p()), calculation,
         arguments.has("reduce") ? calc::LargeOperands::kReduce : calc::LargeOperands::kRefuse);
     std::jthread sender([&](const std::stop_token& stop) {
       try {
-        send_lines(stream, input, parser, stop);
+        send_lines(stream, input, parser, is_pairing ? &row_lines : nullptr, stop);
       } catch (...) {
         input_failure = std::current_exception();
       }
@@ -160,7 +225,16 @@ int calculate_lines(const Arguments& arguments) {
       throw;
     }
   };
-  Client(arguments).converse(&v1::Arithmetic::Stub::Calculate, talk);
+  try {
+    Client(arguments).converse(&v1::Arithmetic::Stub::Calculate, talk);
+  } catch (const InputError& error) {
+    // A refused row is the one after the last result.
+    const std::string place = fmt::format("row {}: ", printer.rows());
+    const std::string_view message = error.what();
+    if (!message.starts_with(place)) throw;
+    input_failure = std::make_exception_ptr(InputError(
+        fmt::format("line {}: {}", row_lines.line_of(printer.rows()), message.substr(place.size()))));
+  }
   printer.finish(input_failure != nullptr);
   if (input_failure) std::rethrow_exception(input_failure);
   return 0;
@@ -177,7 +251,8 @@ Command calc_command() {
                       {"threads", "N", "CPU threads (auto: every core)"},
                       {"radix", "BITS", "the size of a limb, as for gen"},
                       {"algorithm", "LIST", "the algorithms, as for gen"},
-                      {"reduce", "", "take operands modulo p, instead of refusing those of p and more"}},
+                      {"reduce", "", "take operands modulo p, instead of refusing those of p and more"},
+                      {"generators", "", "for pairing: describe the curve, and print a line of its generators"}},
           .notes = R"(OP and the numbers on each of its lines, in decimal or 0x hexadecimal:
   add sub mul                      a b
   neg half sqr inv sqrt is-square  a
@@ -186,6 +261,8 @@ Command calc_command() {
 With fp2- before OP, each element is two numbers: re im.
 The inverse of 0 is 0. sqrt prints the even root, or "none".
 x25519 and x448 take no PRIME. Their lines are `scalar u`, in RFC 7748's hexadecimal.
+pairing takes a curve: bls12-381, bls24-509, 'bls12(SEED)' or 'bls24(SEED)'. Its lines are
+x y of a point of G1, and then x0 x1 ... y0 y1 ... of a point of G2.
 
 Targets: portable x64 avx2 avx512 avx512ifma cuda armv7 armv7-neon aarch64 neon sve.
 An Arm target that the processor lacks runs under qemu-user; auto never takes one.
@@ -194,7 +271,8 @@ ZEROWORD_SVE_BITS sets the length of the emulated SVE vectors (256).
 Examples:
   echo 3 5 | zeroword calc mul p751
   zeroword calc fp2-mul bls12-381 --target x64 --in operands.csv
-  zeroword calc x25519 --in keys.txt)",
+  zeroword calc x25519 --in keys.txt
+  zeroword calc pairing bls12-381 --generators | zeroword calc pairing bls12-381)",
           .run = calculate_lines};
 }
 

@@ -31,6 +31,7 @@ bool is_right(const field::Reference& field, Kind kind, std::span<const Number> 
       if (field.legendre(a) < 0) return result == Number{};
       return field.mul(result, result) == a && field.even(field.add(result, {})) == result;
     case Kind::kSop:
+    case Kind::kPairing:
     case Kind::kExchange: break;
   }
   // clang-format on

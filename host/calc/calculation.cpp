@@ -32,6 +32,7 @@ const Calculation& find_calculation(std::string_view name) {
       {"fp2-sop", Kind::kSop, 2, 2},
       {"x25519", Kind::kExchange, 1, 2},
       {"x448", Kind::kExchange, 1, 2},
+      {"pairing", Kind::kPairing, 12, 2},  // pairing_over() gives the degree of a curve
   });
   return kernels::find_named<Calculation>(kCalculations, name, "operation");
 }

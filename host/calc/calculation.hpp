@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -10,16 +11,16 @@
 
 namespace zeroword::calc {
 
-enum class Kind { kAdd, kSub, kNeg, kHalf, kMul, kSqr, kInv, kSqrt, kIsSquare, kPow, kSop, kExchange };
+enum class Kind { kAdd, kSub, kNeg, kHalf, kMul, kSqr, kInv, kSqrt, kIsSquare, kPow, kSop, kExchange, kPairing };
 
 struct Calculation {
   std::string_view name;
   Kind kind = Kind::kAdd;
-  int degree = 1;    // the numbers in an element: 1 in Fp, 2 in Fp2
+  int degree = 1;    // the numbers in an element: 1 in Fp, 2 in Fp2; in a pairing, the embedding degree
   int elements = 1;  // in a row; for a sum of products, in one pair; for a power, with the exponent
 
-  // An exponent is as wide as an element.
-  int operand_numbers() const { return degree * elements; }
+  // An exponent is as wide as an element. A point of G2 has two coordinates of degree/6 numbers.
+  int operand_numbers() const { return kind == Kind::kPairing ? 2 + degree / 3 : degree * elements; }
   int result_numbers() const { return kind == Kind::kIsSquare ? 1 : degree; }
 };
 
@@ -31,9 +32,17 @@ struct Batch {
   std::vector<std::uint32_t> pairs;  // of each row, for a sum of products
 };
 
+// A row that only a backend can tell to be bad, such as one with a point outside its group.
+struct Refusal {
+  std::uint32_t row = 0;
+  std::uint32_t number = 0;  // the first of the bad operand
+  std::string reason;
+};
+
 struct Results {
   std::string values;
   std::vector<std::uint32_t> absent;  // the rows that have no square root; their values are 0
+  std::optional<Refusal> refusal;     // the values are then those of the rows before it
 };
 
 }  // namespace zeroword::calc

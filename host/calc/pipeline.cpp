@@ -83,6 +83,10 @@ std::optional<Answer> Pipeline::pop() {
   for (const auto& [first_row, part] : job.parts) {
     answer.results.values += part.values;
     for (const std::uint32_t row : part.absent) answer.results.absent.push_back(first_row + row);
+    if (!part.refusal) continue;
+    answer.results.refusal = part.refusal;
+    answer.results.refusal->row += first_row;
+    break;
   }
   return answer;
 }

@@ -11,6 +11,11 @@ BadOperand::BadOperand(std::uint64_t row_index, std::uint64_t number_index)
       row(row_index),
       number(number_index) {}
 
+BadOperand::BadOperand(std::uint64_t rows_before, const Refusal& refusal)
+    : InputError(fmt::format("row {}: {}", rows_before + refusal.row, refusal.reason)),
+      row(rows_before + refusal.row),
+      number(refusal.number) {}
+
 RowChecker::RowChecker(const Integer& p, const Calculation& calculation) : calculation_(calculation) {
   for (const std::uint64_t byte : p.limbs(8)) p_ += static_cast<char>(byte);
 }

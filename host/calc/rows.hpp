@@ -12,10 +12,12 @@
 
 namespace zeroword::calc {
 
-// A number that is not below p. Both places count from 0: the row in the stream, and the number in the row.
+// A number that is not below p, or a backend's refusal. Both places count from 0: the row in the stream, and
+// the number in the row.
 class BadOperand : public InputError {
  public:
   BadOperand(std::uint64_t row_index, std::uint64_t number_index);
+  BadOperand(std::uint64_t rows_before, const Refusal& refusal);
 
   std::uint64_t row;
   std::uint64_t number;

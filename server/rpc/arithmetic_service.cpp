@@ -6,6 +6,7 @@
 #include "host/base/cores.hpp"
 #include "host/calc/calculator.hpp"
 #include "host/calc/exchange.hpp"
+#include "host/calc/pairer.hpp"
 #include "host/calc/pipeline.hpp"
 #include "host/calc/recent.hpp"
 #include "host/kernels/guest/execution.hpp"
@@ -49,8 +50,9 @@ Integer prime_of_setup(const v1::CalculationSetup& setup, const calc::Calculatio
   return prime.value;
 }
 
-void write_results(CalculateStream& stream, calc::Pipeline& pipeline) {
+void write_results(CalculateStream& stream, calc::Pipeline& pipeline, std::size_t result_bytes) {
   v1::CalculateResponse response;
+  std::uint64_t rows_before = 0;
   try {
     while (std::optional<calc::Answer> answer = pipeline.pop()) {
       v1::ResultBatch& results = *response.mutable_results();
@@ -58,6 +60,8 @@ void write_results(CalculateStream& stream, calc::Pipeline& pipeline) {
       results.mutable_absent()->Assign(answer->results.absent.begin(), answer->results.absent.end());
       results.set_accelerated_rows(answer->accelerated_rows);
       if (!stream.Write(response)) throw Interrupted();
+      if (answer->results.refusal) throw calc::BadOperand(rows_before, *answer->results.refusal);
+      rows_before += results.values().size() / result_bytes;
     }
   } catch (const Interrupted&) {
     throw;
@@ -78,11 +82,11 @@ void read_batches(CalculateStream& stream, calc::Pipeline& pipeline) {
 }
 
 // Bad input is reported after the results before it, unless those fail.
-void stream_through(CalculateStream& stream, calc::Pipeline& pipeline) {
+void stream_through(CalculateStream& stream, calc::Pipeline& pipeline, std::size_t result_bytes) {
   std::exception_ptr read_failure, write_failure;
   std::jthread writer([&] {
     try {
-      write_results(stream, pipeline);
+      write_results(stream, pipeline, result_bytes);
     } catch (...) {
       write_failure = std::current_exception();
       pipeline.abort(write_failure);
@@ -120,14 +124,18 @@ class ArithmeticService final : public v1::Arithmetic::Service {
     v1::CalculateRequest first;
     if (!stream.Read(&first) || !first.has_setup()) throw InputError("the first request must be a `setup`");
     const v1::CalculationSetup& setup = first.setup();
-    const calc::Calculation& calculation = calc::find_calculation(setup.op());
-    const calc::BackendRequest request{prime_of_setup(setup, calculation),
+    const calc::Calculation& named = calc::find_calculation(setup.op());
+    const Integer p = prime_of_setup(setup, named);
+    const bool is_pairing = named.kind == calc::Kind::kPairing;
+    const calc::Calculation& calculation = is_pairing ? calc::pairing_over(p) : named;
+    const calc::BackendRequest request{p,
                                        calculation,
                                        setup.radix(),
                                        {setup.algorithms().begin(), setup.algorithms().end()}};
     const std::string target = setup.target().empty() ? "auto" : setup.target();
     const bool is_exchange = calculation.kind == calc::Kind::kExchange;
     if (is_exchange && target == "cuda") throw InputError("target cuda has no ladder");
+    if (is_pairing && target == "cuda") throw InputError("target cuda has no pairing");
 
     v1::CalculateResponse response;
     v1::CalculationReady& ready = *response.mutable_ready();
@@ -136,7 +144,7 @@ class ArithmeticService final : public v1::Arithmetic::Service {
     calc::Backends backends;
     // A radix or an algorithm that is chosen under `auto` is meant for the processor.
     if (target == "cuda" ||
-        (target == "auto" && !is_exchange && request.radix == 0 && request.algorithms.empty()))
+        (target == "auto" && !is_exchange && !is_pairing && request.radix == 0 && request.algorithms.empty()))
       backends = with_accelerator(request);
     if (target == "cuda") {
       backends.accelerator = [loaded = backends.accelerator(stop)](const std::stop_token&) { return loaded; };
@@ -147,6 +155,12 @@ class ArithmeticService final : public v1::Arithmetic::Service {
         const std::shared_ptr<const ladder::Ladder> loaded = load_ladder(request, target, stop);
         field = {loaded, &loaded->field()};
         processor = std::make_unique<calc::Exchanger>(*loaded);
+      } else if (is_pairing) {
+        const std::shared_ptr<const calc::PairingField> loaded = load_pairing(request, target, stop);
+        field = {loaded, &loaded->tower.field()};
+        processor = std::make_unique<calc::Pairer>(*loaded);
+        ready.set_curve(pairing::describe(loaded->curve));
+        ready.set_generators(loaded->generators);
       } else {
         field = load_field(request, target, stop);
         processor = std::make_unique<calc::Calculator>(*field, calculation);
@@ -167,7 +181,7 @@ class ArithmeticService final : public v1::Arithmetic::Service {
 
     keep_freed_buffers();
     calc::Pipeline pipeline(request.p, calculation, std::move(backends), workers_, stop);
-    stream_through(stream, pipeline);
+    stream_through(stream, pipeline, std::size_t{ready.number_bytes()} * calculation.result_numbers());
     // Reading also ends when the server stops, and that must not look like the end of the work.
     if (stop.stop_requested()) throw Interrupted();
   }
@@ -192,6 +206,15 @@ class ArithmeticService final : public v1::Arithmetic::Service {
     return ladders_.get(key_of(request, target), load, stop);
   }
 
+  std::shared_ptr<const calc::PairingField> load_pairing(const calc::BackendRequest& request,
+                                                         const std::string& target, const std::stop_token& stop) {
+    const auto load = [request, target] {
+      return std::make_shared<const calc::PairingField>(field::likeliest_plan(
+          {.p = request.p, .target = target, .radix = request.radix, .algorithms = request.algorithms}));
+    };
+    return pairings_.get(key_of(request, target), load, stop);
+  }
+
   // Touches no device until the accelerator is asked for.
   calc::Backends with_accelerator(const calc::BackendRequest& request) {
     const auto make = [request, accelerator = backend_.options.arithmetic] {
@@ -210,6 +233,7 @@ class ArithmeticService final : public v1::Arithmetic::Service {
   Backend& backend_;
   calc::Recent<const field::Field> fields_{kRecentFields};
   calc::Recent<const ladder::Ladder> ladders_{kRecentFields};
+  calc::Recent<const calc::PairingField> pairings_{kRecentFields};
   calc::Recent<calc::Backend> accelerated_{kRecentAccelerated};
   calc::Workers workers_{usable_cores()};
 };
