@@ -31,7 +31,8 @@ class RowLines {
   }
 
   std::uint64_t line_of(std::uint64_t row) const {
-    const auto run = std::find_if(runs_.rbegin(), runs_.rend(), [&](const Run& each) { return each.row <= row; });
+    const auto run =
+        std::find_if(runs_.rbegin(), runs_.rend(), [&](const Run& each) { return each.row <= row; });
     return run == runs_.rend() ? 0 : run->line + (row - run->row);
   }
 
@@ -56,7 +57,8 @@ void send_batch(CalcStream& stream, calc::Batch& batch) {
 }
 
 // Whatever has arrived is sent before more is awaited: a typed line goes alone, and a file in large batches.
-void send_lines(CalcStream& stream, Input& input, calc::RowParser& parser, RowLines* row_lines, const std::stop_token& stop) {
+void send_lines(CalcStream& stream, Input& input, calc::RowParser& parser, RowLines* row_lines,
+                const std::stop_token& stop) {
   constexpr std::size_t kBatchBytes = 128 << 10;
   calc::LineSplitter lines;
   calc::Batch batch;
@@ -68,7 +70,8 @@ void send_lines(CalcStream& stream, Input& input, calc::RowParser& parser, RowLi
       while (const auto line = lines.next()) {
         const std::size_t size_before = batch.operands.size();
         parser.parse(*line, batch);
-        if (row_lines != nullptr && batch.operands.size() > size_before) row_lines->add_row(lines.line_number());
+        if (row_lines != nullptr && batch.operands.size() > size_before)
+          row_lines->add_row(lines.line_number());
         if (batch.operands.size() >= kBatchBytes) send_batch(stream, batch);
       }
     } catch (const InputError& error) {
@@ -181,9 +184,11 @@ int calculate_lines(const Arguments& arguments) {
   }
   if (wants_generators && (!is_pairing || arguments.has("in")))
     throw InputError("--generators reads no input, and is only for: zeroword calc pairing CURVE");
-  const calc::Calculation& calculation = is_pairing ? calc::pairing_over(read_probable_prime(arguments.operands[1]).value) : named;
+  const calc::Calculation& calculation =
+      is_pairing ? calc::pairing_over(read_probable_prime(arguments.operands[1]).value) : named;
   const v1::CalculateRequest setup = setup_request(arguments);
-  ResultPrinter printer(format_of(arguments), calculation, wants_generators ? point_columns(calculation) : result_columns(calculation));
+  ResultPrinter printer(format_of(arguments), calculation,
+                        wants_generators ? point_columns(calculation) : result_columns(calculation));
   Input input(arguments.text("in", "-"));
   std::exception_ptr input_failure;
   RowLines row_lines;
@@ -243,17 +248,18 @@ int calculate_lines(const Arguments& arguments) {
 }  // namespace
 
 Command calc_command() {
-  return {.name = "calc",
-          .summary = "Compute in Fp or Fp2 with the generated kernels, one operation a line",
-          .operands = {"OP [PRIME]", 1, 2},
-          .options = {{"in", "FILE", "read the lines there, and not from standard input"},
-                      {"target", "TARGET", "auto, or one of those below"},
-                      {"threads", "N", "CPU threads (auto: every core)"},
-                      {"radix", "BITS", "the size of a limb, as for gen"},
-                      {"algorithm", "LIST", "the algorithms, as for gen"},
-                      {"reduce", "", "take operands modulo p, instead of refusing those of p and more"},
-                      {"generators", "", "for pairing: describe the curve, and print a line of its generators"}},
-          .notes = R"(OP and the numbers on each of its lines, in decimal or 0x hexadecimal:
+  return {
+      .name = "calc",
+      .summary = "Compute in Fp or Fp2 with the generated kernels, one operation a line",
+      .operands = {"OP [PRIME]", 1, 2},
+      .options = {{"in", "FILE", "read the lines there, and not from standard input"},
+                  {"target", "TARGET", "auto, or one of those below"},
+                  {"threads", "N", "CPU threads (auto: every core)"},
+                  {"radix", "BITS", "the size of a limb, as for gen"},
+                  {"algorithm", "LIST", "the algorithms, as for gen"},
+                  {"reduce", "", "take operands modulo p, instead of refusing those of p and more"},
+                  {"generators", "", "for pairing: describe the curve, and print a line of its generators"}},
+      .notes = R"(OP and the numbers on each of its lines, in decimal or 0x hexadecimal:
   add sub mul                      a b
   neg half sqr inv sqrt is-square  a
   pow                              a exponent
@@ -273,7 +279,7 @@ Examples:
   zeroword calc fp2-mul bls12-381 --target x64 --in operands.csv
   zeroword calc x25519 --in keys.txt
   zeroword calc pairing bls12-381 --generators | zeroword calc pairing bls12-381)",
-          .run = calculate_lines};
+      .run = calculate_lines};
 }
 
 }  // namespace zeroword::cli

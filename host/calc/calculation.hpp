@@ -11,7 +11,21 @@
 
 namespace zeroword::calc {
 
-enum class Kind { kAdd, kSub, kNeg, kHalf, kMul, kSqr, kInv, kSqrt, kIsSquare, kPow, kSop, kExchange, kPairing };
+enum class Kind {
+  kAdd,
+  kSub,
+  kNeg,
+  kHalf,
+  kMul,
+  kSqr,
+  kInv,
+  kSqrt,
+  kIsSquare,
+  kPow,
+  kSop,
+  kExchange,
+  kPairing
+};
 
 struct Calculation {
   std::string_view name;

@@ -47,8 +47,9 @@ class PairedRows {
   static std::optional<Refusal> refusal_of(const Standing& standing, std::size_t lane, Refusal place) {
     const bool is_first = place.number == 0;
     if ((standing.is_on_curve >> lane & 1) == 0) {
-      place.reason = fmt::format("the {} (--generators shows the equations, and the order of the numbers)",
-                                 is_first ? "first point is not on the curve" : "second point is not on the twist");
+      place.reason =
+          fmt::format("the {} (--generators shows the equations, and the order of the numbers)",
+                      is_first ? "first point is not on the curve" : "second point is not on the twist");
     } else if ((standing.is_in_group >> lane & 1) == 0) {
       place.reason = is_first ? "the first point is on the curve, but not in its subgroup G1 of order r"
                               : "the second point is on the twist, but not in its subgroup G2 of order r";
@@ -64,7 +65,8 @@ class PairedRows {
     rows.resize(field_.lanes() * row_bytes);
     is_trivial_.assign(field_.lanes(), false);
     for (int lane = 0; lane < field_.lanes(); ++lane) {
-      for (const auto& [begin, end] : {std::pair(std::size_t{0}, 2 * bytes), std::pair(2 * bytes, row_bytes)}) {
+      for (const auto& [begin, end] :
+           {std::pair(std::size_t{0}, 2 * bytes), std::pair(2 * bytes, row_bytes)}) {
         if (rows.find_first_not_of('\0', lane * row_bytes + begin) < lane * row_bytes + end) continue;
         rows.replace(lane * row_bytes + begin, end - begin, generators_, begin, end - begin);
         is_trivial_[lane] = true;
@@ -72,7 +74,8 @@ class PairedRows {
     }
     for (int number = 0; number * bytes < row_bytes; ++number) {
       std::string lanes;
-      for (int lane = 0; lane < field_.lanes(); ++lane) lanes.append(rows, lane * row_bytes + number * bytes, bytes);
+      for (int lane = 0; lane < field_.lanes(); ++lane)
+        lanes.append(rows, lane * row_bytes + number * bytes, bytes);
       field_.fp().from_bytes(points_[number], reinterpret_cast<const std::uint8_t*>(lanes.data()));
     }
   }

@@ -199,8 +199,9 @@ class ExpressionParser {
     for (const int degree : {12, 24}) {
       if (name != fmt::format("bls{}", degree) && name != fmt::format("BLS{}", degree)) continue;
       if (next_is_one_of("(")) return bounded(make_bls_seed(degree, operand()).p());
-      throw InputError(fmt::format("{0} is a family of curves: give a seed, as in {0}(SEED), or a name such as {1}",
-                                   name, degree == 12 ? "bls12-381" : "bls24-509"));
+      throw InputError(
+          fmt::format("{0} is a family of curves: give a seed, as in {0}(SEED), or a name such as {1}", name,
+                      degree == 12 ? "bls12-381" : "bls24-509"));
     }
     if (const PublishedPrime* prime = find_published_name(name))
       return evaluate_expression(prime->expression);

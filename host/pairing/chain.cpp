@@ -49,7 +49,8 @@ Chain cheapest_chain(const Integer& exponent, const ChainCosts& costs) {
       chains.push_back(chain);
     }
   }
-  return *std::ranges::min_element(chains, {}, [&](const Chain& chain) { return cost_of_chain(chain, costs); });
+  return *std::ranges::min_element(chains, {},
+                                   [&](const Chain& chain) { return cost_of_chain(chain, costs); });
 }
 
 }  // namespace zeroword::pairing

@@ -33,7 +33,8 @@ Integer cofactor_of_twist(const BlsSeed& seed) {
 }
 
 // A point of order r, unless the curve shows that it has not cofactor·r points.
-std::optional<Point> generator_of(const AffineCurve& curve, int degree, const Integer& cofactor, const Integer& r) {
+std::optional<Point> generator_of(const AffineCurve& curve, int degree, const Integer& cofactor,
+                                  const Integer& r) {
   Element x(std::max(degree, 2));
   for (x[0] = 1; x[0] < kMostTries; x[0] += 1) {
     const std::optional<Point> point = curve.point_at(x);
@@ -55,7 +56,7 @@ void set_twist(Curve& curve, Twist twist) {
 
 Curve curve_with_orders(const Integer& p) {
   const BlsSeed seed = require_seed(p);
-  return {.seed = seed, .p = p, .r = seed.r(), .twist_cofactor = cofactor_of_twist(seed)};
+  return {.seed = seed, .p = p, .r = seed.r()};
 }
 
 std::optional<Curve> curve_as_published(const Integer& p) {
@@ -111,7 +112,8 @@ Curve derive_curve(const Integer& p) {
   for (const Twist twist : {Twist::kD, Twist::kM}) {
     set_twist(curve, twist);
     curve.g2 =
-        generator_of(curve.second_curve(), curve.twist_degree(), curve.twist_cofactor, curve.r).value_or(Point());
+        generator_of(curve.second_curve(), curve.twist_degree(), cofactor_of_twist(curve.seed), curve.r)
+            .value_or(Point());
     if (!curve.g2.is_neutral()) return curve;
   }
   throw Error("no twist has the order that the seed promises");

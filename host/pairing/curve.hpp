@@ -1,7 +1,8 @@
 // A BLS curve, with all that its pairing needs, found from its prime.
 //
-// Let k be the embedding degree and q = p^(k/6). The top field of the tower is Fq(z) with z⁶ = ν, where z is w
-// and ν is ξ in Fp12, and z is t and ν is s in Fp24. G1 lies on y² = x³ + b over Fp, and G2 on a twist over Fq.
+// Let k be the embedding degree and q = p^(k/6). The top field of the tower is Fq(z) with z⁶ = ν, where z is
+// w and ν is ξ in Fp12, and z is t and ν is s in Fp24. G1 lies on y² = x³ + b over Fp, and G2 on a twist over
+// Fq.
 #pragma once
 
 #include <optional>
@@ -24,7 +25,6 @@ struct Curve {
   int b = 0;  // the least positive one for which r divides the number of points
   Twist twist = Twist::kD;
   Element twist_b;
-  Integer twist_cofactor;  // the twist has this times r points
   // The Frobenius map of the curve takes (x, y) on the twist to (x^p·γ², y^p·γ³).
   Element gamma;
   Point g1, g2;  // the first is held in Fp2

@@ -1,8 +1,8 @@
 // Powers in the cyclotomic subgroup, where the inverse is the conjugate.
 //
-// Of an element a0 + a1·z + … + a5·z⁵, the coefficients a1, a2, a4 and a5 give those of its square, at two thirds
-// of the cost of all six; and a0 and a3 follow from them by a division (Karabina, "Squaring in cyclotomic
-// subgroups"). The divisions of one power share an inversion.
+// Of an element a0 + a1·z + … + a5·z⁵, the coefficients a1, a2, a4 and a5 give those of its square, at two
+// thirds of the cost of all six; and a0 and a3 follow from them by a division (Karabina, "Squaring in
+// cyclotomic subgroups"). The divisions of one power share an inversion.
 #pragma once
 
 #include "host/pairing/chain.hpp"
@@ -29,7 +29,7 @@ class CyclotomicPower {
 
   const Fields& fields_;
   Chain chain_;
-  Slots saved_, table_, conjugate_;        // in the top field
+  Slots saved_, table_, conjugate_;       // in the top field
   Slots denominators_, products_, work_;  // in that of the twist
   Slots one_;
 };

@@ -1,7 +1,5 @@
 #include "host/pairing/membership.hpp"
 
-#include "host/number/flint.hpp"
-
 namespace zeroword::pairing {
 
 Membership::Membership(const Curve& curve, const Fields& fields)
@@ -13,9 +11,6 @@ Membership::Membership(const Curve& curve, const Fields& fields)
       seed_power_(signed_digits(curve.seed.z.pow(curve.twist_degree()))),
       factors_(fields, curve.twist_degree(), 2),
       work_(fields, curve.twist_degree(), 2) {
-  Integer common;
-  fmpz_gcd(common.raw(), curve.seed.cofactor().raw(), curve.twist_cofactor.raw());
-  if (common != 1) order_less_one_ = signed_digits(curve.r - 1);
   fields.broadcast(work_[0], curve.gamma);
   fields.twist.sqr(factors_[0], work_[0]);
   fields.twist.mul(factors_[1], factors_[0], work_[0]);
@@ -30,7 +25,7 @@ Standing Membership::of_first(In point) {
 }
 
 // The Frobenius map has ψ² − (z + 1)·ψ + p = 0. So where ψ(Q) = z·Q, the order of Q divides p − z, which is r
-// times the cofactor of G1.
+// times the cofactor (z − 1)²/3 of G1. Modulo any prime factor of that, the twist has 1 point.
 Standing Membership::of_second(In point) {
   const tower::Functions& twist = fields_.twist;
   const In y = point + twist.degree * fields_.words;
@@ -44,13 +39,7 @@ Standing Membership::of_second(In point) {
   }
   if (is_seed_negative_) twist.neg(work_[1], work_[1]);
   second_.multiply(point, seed_);
-  field::Mask is_in_group = second_.has_x(work_[0]) & second_.has_y(work_[1]);
-  if (!order_less_one_.empty()) {
-    second_.multiply(point, order_less_one_);
-    twist.neg(work_[1], y);
-    is_in_group &= second_.has_x(point) & second_.has_y(work_[1]);
-  }
-  return {second_.is_on_curve(point), is_in_group};
+  return {second_.is_on_curve(point), second_.has_x(work_[0]) & second_.has_y(work_[1])};
 }
 
 }  // namespace zeroword::pairing

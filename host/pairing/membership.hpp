@@ -1,5 +1,5 @@
-// Whether points lie in G1 and G2, by endomorphisms: Scott, "A note on group membership tests for G1, G2 and GT
-// on BLS pairing-friendly curves".
+// Whether points lie in G1 and G2, by endomorphisms: Scott, "A note on group membership tests for G1, G2 and
+// GT on BLS pairing-friendly curves".
 #pragma once
 
 #include "host/pairing/projective.hpp"
@@ -24,8 +24,7 @@ class Membership {
   Walk first_, second_;
   bool is_seed_negative_;
   Digits seed_, seed_power_;
-  Digits order_less_one_;  // empty where the cofactors are coprime
-  Slots factors_;          // γ² and γ³
+  Slots factors_;  // γ² and γ³
   Slots work_;
 };
 

@@ -15,8 +15,8 @@ class Pairing {
  public:
   Pairing(const Curve& curve, const Fields& fields);
 
-  // `points` are fp_t in the order of numbers_of(): points of G1 and G2, and not the neutral ones. The result is
-  // right only up to a factor that the final exponentiation removes.
+  // `points` are fp_t in the order of numbers_of(): points of G1 and G2, and not the neutral ones. The result
+  // is right only up to a factor that the final exponentiation removes.
   void miller_loop(Out result, In points);
   // The result may be the input.
   void final_exponentiation(Out result, In value, Power power = Power::kExact);

@@ -1,9 +1,9 @@
 // Multiples of a point of G1 or G2 in homogeneous coordinates, with the lines that they pass along: the
-// formulas of Costello, Lange and Naehrig, as in Aranha et al., "Faster explicit formulas for computing pairings
-// over ordinary curves", but scaled so that nothing is halved.
+// formulas of Costello, Lange and Naehrig, as in Aranha et al., "Faster explicit formulas for computing
+// pairings over ordinary curves", but scaled so that nothing is halved.
 //
-// Where a step meets the neutral point or adds a point to itself, Z becomes 0 and stays so. No point of order r
-// does that on the way to a multiple below r.
+// Where a step meets the neutral point or adds a point to itself, Z becomes 0 and stays so. No point of order
+// r does that on the way to a multiple below r.
 #pragma once
 
 #include "host/pairing/chain.hpp"

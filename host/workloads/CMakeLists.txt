@@ -22,3 +22,6 @@ target_link_libraries(zeroword_workloads PUBLIC zeroword_tower)
 target_sources(zeroword_workloads PRIVATE
   csidh/ctidh/batches.cpp csidh/ctidh/chosen_multiplier.cpp csidh/ctidh/ctidh.cpp csidh/ctidh/formula.cpp
   csidh/ctidh/isogeny_formula.cpp csidh/ctidh/polynomials.cpp csidh/ctidh/program.cpp csidh/ctidh/sqrt_velu.cpp)
+
+target_sources(zeroword_workloads PRIVATE pairing/pairing.cpp)
+target_link_libraries(zeroword_workloads PUBLIC zeroword_pairing)

@@ -3,6 +3,7 @@
 #include "host/workloads/csidh/csidh.hpp"
 #include "host/workloads/isogeny_chain/isogeny_chain.hpp"
 #include "host/workloads/ladder/ladder.hpp"
+#include "host/workloads/pairing/pairing.hpp"
 #include "host/workloads/sidh/sidh.hpp"
 #include "host/workloads/tower/tower.hpp"
 #include "host/workloads/workload.hpp"
@@ -11,8 +12,8 @@ namespace zeroword::workloads {
 
 std::span<const Workload> workloads() {
   static const std::vector<Workload> table{
-      ladder_workload(), csidh_workload(),         sidh_workload(),
-      sike_workload(),   isogeny_chain_workload(), tower_workload(),
+      ladder_workload(),        csidh_workload(), sidh_workload(),    sike_workload(),
+      isogeny_chain_workload(), tower_workload(), pairing_workload(),
   };
   return table;
 }

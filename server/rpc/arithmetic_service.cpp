@@ -128,10 +128,8 @@ class ArithmeticService final : public v1::Arithmetic::Service {
     const Integer p = prime_of_setup(setup, named);
     const bool is_pairing = named.kind == calc::Kind::kPairing;
     const calc::Calculation& calculation = is_pairing ? calc::pairing_over(p) : named;
-    const calc::BackendRequest request{p,
-                                       calculation,
-                                       setup.radix(),
-                                       {setup.algorithms().begin(), setup.algorithms().end()}};
+    const calc::BackendRequest request{
+        p, calculation, setup.radix(), {setup.algorithms().begin(), setup.algorithms().end()}};
     const std::string target = setup.target().empty() ? "auto" : setup.target();
     const bool is_exchange = calculation.kind == calc::Kind::kExchange;
     if (is_exchange && target == "cuda") throw InputError("target cuda has no ladder");
@@ -207,7 +205,8 @@ class ArithmeticService final : public v1::Arithmetic::Service {
   }
 
   std::shared_ptr<const calc::PairingField> load_pairing(const calc::BackendRequest& request,
-                                                         const std::string& target, const std::stop_token& stop) {
+                                                         const std::string& target,
+                                                         const std::stop_token& stop) {
     const auto load = [request, target] {
       return std::make_shared<const calc::PairingField>(field::likeliest_plan(
           {.p = request.p, .target = target, .radix = request.radix, .algorithms = request.algorithms}));

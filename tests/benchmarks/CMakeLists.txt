@@ -30,3 +30,6 @@ target_link_libraries(x25519_ratio PRIVATE zeroword_ladder zeroword_settings)
 
 add_executable(sidh_ratio sidh_ratio.cpp)
 target_link_libraries(sidh_ratio PRIVATE zeroword_workloads zeroword_tuning zeroword_settings)
+
+add_executable(pairing_ratio pairing_ratio.cpp)
+target_link_libraries(pairing_ratio PRIVATE zeroword_pairing zeroword_tuning zeroword_settings)

@@ -1,5 +1,5 @@
-// Each lane pairs multiples a·G1 and b·G2 of its own. FLINT computes those, and the power e(G1, G2)^(a·b) that
-// the result must be.
+// Each lane pairs multiples a·G1 and b·G2 of its own. FLINT computes those, and the power e(G1, G2)^(a·b)
+// that the result must be.
 #include "host/workloads/pairing/pairing.hpp"
 
 #include <random>
@@ -34,7 +34,8 @@ class PairingRun final : public Run {
     std::vector<std::vector<Integer>> columns(2 + 2 * curve_.twist_degree());
     for (int lane = 0; lane < setting.field.lanes(); ++lane) {
       if (setting.stop.stop_requested()) throw Interrupted();
-      const Integer a = Integer(random() >> 32) % (curve_.r - 2) + 2, b = Integer(random() >> 32) % (curve_.r - 2) + 2;
+      const Integer a = Integer(random() >> 32) % (curve_.r - 2) + 2,
+                    b = Integer(random() >> 32) % (curve_.r - 2) + 2;
       const std::vector<Integer> numbers = pairing::numbers_of(curve_.first_curve().multiply(curve_.g1, a),
                                                                curve_.second_curve().multiply(curve_.g2, b));
       for (std::size_t i = 0; i < numbers.size(); ++i) columns[i].push_back(numbers[i]);
@@ -52,7 +53,8 @@ class PairingRun final : public Run {
     // The loop may have run since its result was last raised.
     pairing_.final_exponentiation(values_[3], values_[1]);
     for (const int index : {0, 2, 3}) {
-      if (tower_.get(values_[index], curve_.degree()) != expected_) throw Error("the pairing is not bilinear");
+      if (tower_.get(values_[index], curve_.degree()) != expected_)
+        throw Error("the pairing is not bilinear");
     }
   }
 
@@ -77,8 +79,9 @@ class PairingRun final : public Run {
   // The tower counts the calls that it makes, and those from here to Fp and Fp2 are counted on their way.
   void count(PairingPart part, Counts& counts) {
     if (!counting_) {
-      counting_ = std::make_unique<tower::Tower>(setting_.field.plan(), tower_of_pairing(setting_, curve_, true),
-                                                 setting_.cache, field::Purpose::kCheck);
+      counting_ =
+          std::make_unique<tower::Tower>(setting_.field.plan(), tower_of_pairing(setting_, curve_, true),
+                                         setting_.cache, field::Purpose::kCheck);
     }
     Counts direct;
     const CountingFunctions fp(counting_->field().fp(), direct), fp2(counting_->field().fp2(), direct);
@@ -109,9 +112,14 @@ Workload pairing_workload() {
   return {.name = "pairing",
           .summary = "the optimal ate pairing of a BLS12 or BLS24 curve",
           .parts = {"", "miller-loop", "final-exponentiation"},
-          .algorithms = {{.name = tower::kMerged, .has_own_code = true}, {.name = tower::kLazy, .has_own_code = true}},
+          .algorithms = {{.name = tower::kMerged, .has_own_code = true},
+                         {.name = tower::kLazy, .has_own_code = true},
+                         {.name = tower::kMixed, .has_own_code = true, .is_default = false},
+                         {.name = tower::kPlain, .has_own_code = true, .is_default = false}},
           .misfit = pairing::misfit,
-          .prepare = [](const Setting& setting) -> std::unique_ptr<Run> { return std::make_unique<PairingRun>(setting); }};
+          .prepare = [](const Setting& setting) -> std::unique_ptr<Run> {
+            return std::make_unique<PairingRun>(setting);
+          }};
 }
 
 }  // namespace zeroword::workloads

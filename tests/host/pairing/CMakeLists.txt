@@ -1,0 +1,1 @@
+zeroword_test(pairing SOURCES curve_test.cpp pairing_test.cpp DEPENDS zeroword_calc zeroword_workloads)
