@@ -37,7 +37,7 @@ TEST(BlsSeeds, ThatDoNotFitAreToldWhy) {
                                     {"bls12-461", "give a seed"},
                                     {"bn254", "no seed gives"},
                                     {"bls12(10)", "p of bls12(0xa) is not prime"},
-                                    {"bls12(7)", "order r"},
+                                    {"bls12(19)", "order r"},
                                     {"bls12(-2)", "too small"}}) {
     EXPECT_TRUE(test::is_refused([name = text] { find_curve(parse_number(name)); }, cause)) << text;
   }
