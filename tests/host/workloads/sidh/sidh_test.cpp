@@ -43,9 +43,13 @@ Integer searched_prime(const SpecFlags& flags) {
 }
 
 TEST(Sidh, PartiesAgreeOnThePrimesOfBosAndFriedberger) {
-  for (const char* name : {"bf765", "bf957"}) {
-    const Loaded loaded(parse_number(name), one_lane_target());
-    EXPECT_NO_THROW(checked_counts(sidh_workload(), loaded)) << name;
+  std::vector<std::pair<const char*, std::string_view>> cases{{"bf765", widest_target()},
+                                                              {"bf957", one_lane_target()}};
+  if (sweeps_everything())
+    cases.insert(cases.end(), {{"bf765", one_lane_target()}, {"bf957", widest_target()}});
+  for (const auto& [name, target] : cases) {
+    const Loaded loaded(parse_number(name), target);
+    EXPECT_NO_THROW(checked_counts(sidh_workload(), loaded)) << name << " on " << target;
   }
 }
 
