@@ -9,11 +9,11 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <ctime>
 #include <functional>
 #include <list>
 
 #include "host/base/errors.hpp"
-#include "host/base/stopwatch.hpp"
 #include "host/field/tuning.hpp"
 #include "host/number/notation.hpp"
 #include "host/workloads/sidh/exchange.hpp"
@@ -24,6 +24,13 @@ namespace {
 
 constexpr int kTurns = 40;
 constexpr int kSteps = 4;  // the first parts of the workload: both keys, then both shared secrets
+
+// A step outlasts the scheduler's turns, so on a busy machine the wall clock would favour the shorter ones.
+double thread_seconds() {
+  timespec now{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) / 1e9;
+}
 
 class Peer {
  public:
@@ -132,9 +139,9 @@ void compare(const std::string& prime, const std::string& file, const std::vecto
   for (int turn = 0; turn < kTurns; ++turn) {
     for (int step = 0; step < kSteps; ++step) {
       for (Runner& runner : runners) {
-        const Stopwatch watch;
+        const double start = thread_seconds();
         runner.run(step);
-        runner.seconds[step].push_back(watch.seconds());
+        runner.seconds[step].push_back(thread_seconds() - start);
       }
     }
   }
