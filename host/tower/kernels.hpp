@@ -3,8 +3,8 @@
 //
 // An extension is a list of degrees, each 2 or 3. The first step adjoins a root of ξ, and each later one a
 // root of the root before it: {3} is Fp6 = Fp2[v]/(v³ − ξ), {3, 2} is Fp12 = Fp6[w]/(w² − v), {2} is Fp4,
-// {2, 2} is Fp8 and {2, 2, 3} is Fp24. An element is an array of fp2_t in the order of nested structs: that of
-// Fp12 is 1, v, v², w, v·w, v²·w.
+// {2, 2} is Fp8 and {2, 2, 3} is Fp24. An element is an array of fp2_t in the order of nested structs: that
+// of Fp12 is 1, v, v², w, v·w, v²·w.
 #pragma once
 
 #include <span>
@@ -35,6 +35,7 @@ struct Routine {
     kMul,            // r = a·b
     kSqr,            // r = a²
     kCyclotomicSqr,  // r = a² for an a in the cyclotomic subgroup of {3, 2} or {2, 2, 3}: Granger and Scott
+    kCompressedSqr,  // the same without the powers of the last root that 3 divides, which r keeps: Karabina
     kAdd,            // r = a + b
     kSub,            // r = a − b
     kMulByRoot,      // r = a times the last root adjoined; with no degrees, times ξ

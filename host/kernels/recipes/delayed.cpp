@@ -32,6 +32,13 @@ void add_strip(Steps& steps, Wide& sum, const RowsByLimb& rows, int first, int e
   }
 }
 
+Wide sum_of_two(Steps& steps, Wide a, const Wide& b) {
+  steps.add(a, b);
+  return a;
+}
+
+}  // namespace
+
 Wide plus_product(Steps& steps, const Layout& layout, Wide sum, const Term& term) {
   const Integer max = sum.max() + term.a.max() * term.b.max();
   const RowsByLimb rows = rows_of(steps, std::array{term});
@@ -41,13 +48,6 @@ Wide plus_product(Steps& steps, const Layout& layout, Wide sum, const Term& term
   steps.limit(sum, max);
   return sum;
 }
-
-Wide sum_of_two(Steps& steps, Wide a, const Wide& b) {
-  steps.add(a, b);
-  return a;
-}
-
-}  // namespace
 
 Wide sum_in_strips(Steps& steps, const Layout& layout, Wide t, Terms terms) {
   const int n = layout.size();

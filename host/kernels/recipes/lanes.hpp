@@ -17,6 +17,8 @@ Wide reduce_in_loop(Steps& steps, const Layout& layout, Wide t, int block);
 
 // (t + Σ a·b + q·p)/R, a strip of a few columns at a time. The radix is below 2^64, here and below.
 Wide sum_in_strips(Steps& steps, const Layout& layout, Wide t, Terms terms);
+// sum + a·b, in the same strips.
+Wide plus_product(Steps& steps, const Layout& layout, Wide sum, const Term& term);
 // In plain form: the upper columns of Σ a·b, folded once, and then the lower ones on top of that. So only
 // half of the columns need registers at a time.
 Wide fold_in_strips(Steps& steps, const Layout& layout, Terms terms);

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <optional>
 
+#include "host/kernels/recipes/lanes.hpp"
 #include "host/kernels/recipes/merged.hpp"
 #include "host/kernels/recipes/reductions.hpp"
 
@@ -19,6 +20,11 @@ Wide wrapped_to(Steps& steps, const Layout& layout, Wide number, int size) {
   kernels::Limbs limbs = steps.normalise(number);
   limbs.resize(size);
   return steps.from_limbs(limbs, power_of_two(size * layout.radix()) - 1);
+}
+
+// In C with 128-bit integers a column takes two of the few registers, so its carry does not wait for long.
+bool has_long_columns(const Steps& steps, const Layout& layout) {
+  return steps.delays_carries() && layout.radix() > 52;
 }
 
 void add_small_multiple(Steps& steps, Wide& sum, int factor, const Wide& number) {
@@ -53,29 +59,39 @@ std::optional<QuotientEstimate> estimate_quotient(const Layout& layout, const In
 
 Wide wrapped_sum(Steps& steps, const Layout& layout, const Multiples& terms, int size) {
   Wide sum, negative;
+  if (steps.delays_carries()) {
+    for (const auto& [factor, number] : terms)
+      add_small_multiple(steps, factor > 0 ? sum : negative, std::abs(factor), number);
+    if (has_long_columns(steps, layout)) {
+      sum = wrapped_to(steps, layout, sum, size);
+      return steps.subtract(sum, wrapped_to(steps, layout, negative, size)).value;
+    }
+    // The complement is added, so that the carries move only once.
+    steps.add(sum, steps.negate_modulo(negative, power_of_two(size * layout.radix())));
+    return wrapped_to(steps, layout, sum, size);
+  }
+  // One term at a time, so that only one sum needs registers.
   for (const auto& [factor, number] : terms) {
-    if (factor <= 0) continue;
     add_small_multiple(steps, sum, factor, number);
-    if (!steps.delays_carries()) sum = wrapped_to(steps, layout, sum, size);
+    sum = wrapped_to(steps, layout, sum, size);
   }
   const auto take_away = [&](const Wide& number) {
-    const Wide minuend = wrapped_to(steps, layout, sum, size);
-    sum = steps.subtract(minuend, wrapped_to(steps, layout, number, size)).value;
+    sum = steps.subtract(sum, wrapped_to(steps, layout, number, size)).value;
   };
-  // With carry flags one sum stays in registers; without them, one subtraction moves the carries least often.
   for (const auto& [factor, number] : terms) {
-    if (steps.delays_carries() || factor < -2) {
+    if (factor < -2) {
       add_small_multiple(steps, negative, -factor, number);
     } else {
       for (int i = factor; i < 0; ++i) take_away(number);
     }
   }
-  if (negative.size() > 0) take_away(negative);
-  return wrapped_to(steps, layout, sum, size);
+  take_away(negative);
+  return sum;
 }
 
-Wide whole_product(Steps& steps, const Wide& a, const Wide& b) {
-  if (steps.delays_carries()) return multiply_by_scanning(steps, std::array{kernels::Term{a, b}});
+Wide whole_product(Steps& steps, const Layout& layout, const Wide& a, const Wide& b) {
+  if (has_long_columns(steps, layout)) return multiply_by_scanning(steps, std::array{kernels::Term{a, b}});
+  if (steps.delays_carries()) return plus_product(steps, layout, {}, {a, b});
   Wide product;
   steps.add_block(product, a, b);
   return product;
@@ -83,15 +99,10 @@ Wide whole_product(Steps& steps, const Wide& a, const Wide& b) {
 
 Wide divided_by_r(Steps& steps, const Layout& layout, Wide t) {
   if (layout.is_plain()) return t;
+  if (steps.delays_carries()) return sum_in_strips(steps, layout, std::move(t), {});
   const Integer max = (t.max() + (power_of_two(layout.r_bits()) - 1) * layout.p()) >> layout.r_bits();
-  const auto skip = kernels::ZeroWords::kSkip;
-  if (steps.delays_carries()) {
-    t = layout.is_friendly() ? reduce_friendly_by_scanning(steps, layout, t, skip)
-                             : reduce_by_scanning(steps, layout, t);
-  } else {
-    t = layout.is_friendly() ? reduce_friendly_by_rows(steps, layout, t, skip)
-                             : reduce_by_rows(steps, layout, t);
-  }
+  t = layout.is_friendly() ? reduce_friendly_by_rows(steps, layout, t, kernels::ZeroWords::kSkip)
+                           : reduce_by_rows(steps, layout, t);
   // It is (t + q·p)/R for a q below R.
   steps.limit(t, max);
   return t;
@@ -100,9 +111,9 @@ Wide divided_by_r(Steps& steps, const Layout& layout, Wide t) {
 Wide merged_sum(Steps& steps, const Layout& layout, kernels::Terms terms) {
   if (layout.is_plain())
     return steps.delays_carries() ? multiply_by_scanning(steps, terms) : multiply_by_rows(steps, terms);
-  Wide sum = steps.delays_carries() ? merge_by_scanning(steps, layout, terms)
-             : layout.is_friendly() ? merge_friendly(steps, layout, terms, 1)
-                                    : merge_coarsely(steps, layout, terms, 1);
+  if (steps.delays_carries()) return sum_in_strips(steps, layout, {}, terms);
+  Wide sum = layout.is_friendly() ? merge_friendly(steps, layout, terms, 1)
+                                  : merge_coarsely(steps, layout, terms, 1);
   // As in divided_by_r().
   steps.limit(sum,
               (largest_sum(terms) + (power_of_two(layout.r_bits()) - 1) * layout.p()) >> layout.r_bits());

@@ -14,7 +14,8 @@ using Multiples = std::vector<std::pair<int, kernels::Wide>>;
 kernels::Wide wrapped_sum(kernels::Steps& steps, const kernels::Layout& layout, const Multiples& terms,
                           int size);
 
-kernels::Wide whole_product(kernels::Steps& steps, const kernels::Wide& a, const kernels::Wide& b);
+kernels::Wide whole_product(kernels::Steps& steps, const kernels::Layout& layout, const kernels::Wide& a,
+                            const kernels::Wide& b);
 
 // Numbers that are congruent to t/R and to Σ a·b/R. They exceed 2p where the sum can reach p·R.
 kernels::Wide divided_by_r(kernels::Steps& steps, const kernels::Layout& layout, kernels::Wide t);

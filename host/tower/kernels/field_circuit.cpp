@@ -41,6 +41,7 @@ class FieldCircuit : public Circuit {
   std::string finish(const Coefficients& values, const std::vector<int>& signs) override {
     std::string stores;
     for (int k = 0; k < std::ssize(values); ++k) {
+      if (values[k].empty()) continue;
       Combination value = copy(values[k]);
       if (!signs.empty()) {
         value.begin()->second.real = 3;

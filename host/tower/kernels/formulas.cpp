@@ -73,7 +73,8 @@ class Formulas {
 
   // Granger and Scott, "Faster squaring in the cyclotomic subgroup of sixth degree extensions": over the
   // subfield of a third of the degree, (A + B·w + C·w²)² is 3·(A², C²·w³, B²) less twice (Ā, −B̄, C̄).
-  std::string square_cyclotomic(const Coefficients& a, const std::vector<int>& degrees) {
+  // Karabina's compressed square leaves A out.
+  std::string square_cyclotomic(const Coefficients& a, const std::vector<int>& degrees, bool is_compressed) {
     const bool is_twelfth = degrees == std::vector{3, 2};
     if (!is_twelfth && degrees != std::vector{2, 2, 3}) throw Error("this tower has no cyclotomic squaring");
     const std::vector<int> subfield(is_twelfth ? 1 : 2, 2);
@@ -85,6 +86,7 @@ class Formulas {
     Coefficients ordered;
     for (const int place : places) ordered.push_back(a[place]);
     std::vector<Coefficients> parts = cut_into(ordered, 3);
+    if (is_compressed) parts[0] = Coefficients(parts[0].size());
     for (Coefficients& part : parts) part = multiply(part, part, subfield);
     ordered = end_to_end({parts[0], times_root(parts[2], subfield), parts[1]});
     Coefficients values(a.size());
@@ -188,7 +190,8 @@ std::string routine_body(Circuit& circuit, const Routine& routine, Xi xi, int no
   const int count = coefficients_in(routine.degrees);
   Coefficients a(count), b(count);
   for (int k = 0; k < count; ++k) a[k] = circuit.input('a', k);
-  if (routine.kind == kCyclotomicSqr) return formulas.square_cyclotomic(a, routine.degrees);
+  if (routine.kind == kCyclotomicSqr || routine.kind == kCompressedSqr)
+    return formulas.square_cyclotomic(a, routine.degrees, routine.kind == kCompressedSqr);
   if (routine.kind == kMulByRoot) return circuit.finish(formulas.times_root(a, routine.degrees), {});
   if (routine.kind == kSqr) return circuit.finish(formulas.multiply(a, a, routine.degrees), {});
   for (int k = 0; k < (routine.sparse.empty() ? count : std::ssize(routine.sparse)); ++k)

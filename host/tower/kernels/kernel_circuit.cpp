@@ -131,7 +131,7 @@ class KernelCircuit : public Circuit {
   }
 
   std::string finish(const Coefficients& values, const std::vector<int>& signs) override {
-    if (!is_product(values[0])) {
+    if (!is_product(values.back())) {
       finish_elements(values, signs);
     } else if (!finish_products(values, signs)) {
       return "";
@@ -269,6 +269,7 @@ class KernelCircuit : public Circuit {
   void finish_elements(Coefficients values, const std::vector<int>& signs) {
     for (int k = 0; k < std::ssize(values); ++k) {
       Combination& value = values[k];
+      if (value.empty()) continue;
       if (!signs.empty()) {
         for (auto& [pair, factor] : value) factor = {3 * factor.real, 3 * factor.imaginary};
         value[remember({'a', 2 * size_ * k}, false, unknown_pair(limit_ - 1)).begin()->first] = {2 * signs[k],
@@ -283,6 +284,7 @@ class KernelCircuit : public Circuit {
       if (is_at_risk) value = store(value, limit_ - 1, Ending::kElement);
     }
     for (int k = 0; k < std::ssize(values); ++k) {
+      if (values[k].empty()) continue;
       const InputMap inputs = map_inputs(values[k]);
       std::vector<LinearSum> sums = linear_sums(values[k], inputs);
       PartValues parts = parts_of(values[k]);
@@ -308,8 +310,10 @@ class KernelCircuit : public Circuit {
   }
 
   bool finish_products(const Coefficients& values, const std::vector<int>& signs) {
-    std::vector<std::pair<LimbAddress, Integer>> numbers;
-    for (Combination value : values) {
+    std::map<int, std::pair<LimbAddress, Integer>> numbers;
+    for (int k = 0; k < std::ssize(values); ++k) {
+      Combination value = values[k];
+      if (value.empty()) continue;
       while (map_inputs(value).addresses.size() > kMostInputs) value = fewer_terms(value);
       const InputMap inputs = map_inputs(value);
       std::vector<LinearSum> sums = linear_sums(value, inputs);
@@ -317,12 +321,13 @@ class KernelCircuit : public Circuit {
       const std::optional<Integer> real = lift(sums[0], parts[0]), imaginary = lift(sums[1], parts[1]);
       if (!real || !imaginary) return false;
       const LimbAddress address = call_linear(sums, inputs, wide_size_);
-      numbers.insert(numbers.end(), {{address, *real}, {address + wide_size_, *imaginary}});
+      numbers[2 * k] = {address, *real};
+      numbers[2 * k + 1] = {address + wide_size_, *imaginary};
     }
-    for (int k = 0; k < std::ssize(numbers); ++k) {
-      std::vector<LimbAddress> addresses{{'r', k * size_}, numbers[k].first};
+    for (const auto& [k, number] : numbers) {
+      std::vector<LimbAddress> addresses{{'r', k * size_}, number.first};
       if (!signs.empty()) addresses.push_back({'a', k * size_});
-      call(kernels_.reduction(numbers[k].second, signs.empty() ? 0 : signs[k / 2]), addresses);
+      call(kernels_.reduction(number.second, signs.empty() ? 0 : signs[k / 2]), addresses);
     }
     return true;
   }

@@ -49,6 +49,8 @@ class KernelSet::Frame {
 
   Wide sum(const Multiples& terms, int size) { return wrapped_sum(steps, layout, terms, size); }
 
+  Wide times(const Wide& a, const Wide& b) { return whole_product(steps, layout, a, b); }
+
   Wide plus(Wide a, const Wide& b) {
     steps.add(a, b);
     return a;
@@ -131,15 +133,10 @@ std::string KernelSet::product(const Integer& max, int size, int gap) {
   return add("product", summary, {gap + 2 * size, pair, pair}, [=](Frame& frame) {
     const Wide a0 = frame.part(1, 0, max), a1 = frame.part(1, 1, max);
     const Wide b0 = frame.part(2, 0, max), b1 = frame.part(2, 1, max);
-    const auto times = [&](const Wide& a, const Wide& b) {
-      Wide product = whole_product(frame.steps, a, b);
-      frame.steps.normalise(product);
-      return product;
-    };
-    const Wide low = times(a0, b0), high = times(a1, b1);
+    const Wide low = frame.times(a0, b0), high = frame.times(a1, b1);
     frame.store(frame.sum({{1, low}, {frame.layout.nonresidue(), high}}, size), gap, size);
-    const Wide a_sum = frame.plus(a0, a1), b_sum = frame.plus(b0, b1);
-    frame.store(frame.sum({{1, times(a_sum, b_sum)}, {-1, low}, {-1, high}}, size), gap + size, size);
+    const Wide middle = frame.times(frame.plus(a0, a1), frame.plus(b0, b1));
+    frame.store(frame.sum({{1, middle}, {-1, low}, {-1, high}}, size), gap + size, size);
   });
 }
 
@@ -151,8 +148,8 @@ std::string KernelSet::square(const Integer& max, int size, int gap) {
     kernels::Steps& steps = frame.steps;
     const Wide a0 = frame.part(1, 0, max), a1 = frame.part(1, 1, max);
     const Wide difference = steps.subtract_exact(frame.plus(a0, steps.constant(max)), a1);
-    frame.store(frame.sum({{1, whole_product(steps, difference, frame.plus(a0, a1))}}, size), gap, size);
-    frame.store(frame.sum({{1, whole_product(steps, a1, frame.plus(a0, a0))}}, size), gap + size, size);
+    frame.store(frame.sum({{1, frame.times(difference, frame.plus(a0, a1))}}, size), gap, size);
+    frame.store(frame.sum({{1, frame.times(a1, frame.plus(a0, a0))}}, size), gap + size, size);
   });
 }
 

@@ -37,6 +37,7 @@ Numbers expected_of(const Routine& routine, const kernels::Layout& layout, Xi xi
                     const Numbers& b) {
   const std::vector<int> exponents = exponents_of(routine.degrees);
   const std::size_t count = exponents.size();
+  const bool is_cyclotomic = routine.kind == kCyclotomicSqr || routine.kind == kCompressedSqr;
   using Pair = std::array<Integer, 2>;
   const auto times = [&](const Pair& x, const Pair& y) {
     return Pair{x[0] * y[0] + x[1] * y[1] * layout.nonresidue(), x[0] * y[1] + x[1] * y[0]};
@@ -54,7 +55,7 @@ Numbers expected_of(const Routine& routine, const kernels::Layout& layout, Xi xi
   for (std::size_t i = 0; i < count; ++i) {
     const int exponent = exponents[i];
     if (routine.kind == kMulByRoot) add(exponent + 1, at(a, i), 1);
-    if (routine.kind == kCyclotomicSqr) add(exponent, at(a, i), exponent % 2 == 0 ? -2 : 2);
+    if (is_cyclotomic) add(exponent, at(a, i), exponent % 2 == 0 ? -2 : 2);
     if (routine.kind == kAdd || routine.kind == kSub) {
       add(exponent, at(a, i), 1);
       add(exponent, at(b, i), routine.kind == kAdd ? 1 : -1);
@@ -63,7 +64,7 @@ Numbers expected_of(const Routine& routine, const kernels::Layout& layout, Xi xi
       const int other = exponents[routine.sparse.empty() ? j : routine.sparse[j]];
       if (routine.kind == kMul || routine.kind == kSqr)
         add(exponent + other, times(at(a, i), at(routine.kind == kMul ? b : a, j)), layout.r_inverse());
-      if (routine.kind == kCyclotomicSqr && exponent % 3 == other % 3)
+      if (is_cyclotomic && exponent % 3 == other % 3)
         add(exponent + other, times(at(a, i), at(a, j)), layout.r_inverse() * 3);
     }
   }
@@ -80,7 +81,8 @@ std::vector<Routine> routines_over(int degree) {
       routines.push_back({"", kind, {degree, 2}, {}, method});
     }
     if (degree == 2) routines.push_back({"", kMul, top, {}, method});
-    routines.push_back({"", kCyclotomicSqr, top, {}, method});
+    for (const Routine::Kind kind : {kCyclotomicSqr, kCompressedSqr})
+      routines.push_back({"", kind, top, {}, method});
     routines.push_back(
         {"", kMul, top, degree == 3 ? std::vector{0, 1, 4} : std::vector{0, 4, 5, 6, 7}, method});
   }
@@ -105,7 +107,8 @@ Numbers drawn(std::mt19937_64& random, const kernels::Layout& layout, int count,
 
 void check_routine(const field::Field& field, const Routine& routine, Xi xi, int trials) {
   const kernels::Layout& layout = field.plan().layout;
-  const int count = 2 * static_cast<int>(exponents_of(routine.degrees).size()), lanes = field.lanes();
+  const std::vector<int> exponents = exponents_of(routine.degrees);
+  const int count = 2 * static_cast<int>(exponents.size()), lanes = field.lanes();
   const std::size_t words = static_cast<std::size_t>(count) * layout.size() * lanes;
   std::mt19937_64 random(test::seed());
   for (int trial = 0; trial < trials; trial += lanes) {
@@ -128,6 +131,7 @@ void check_routine(const field::Field& field, const Routine& routine, Xi xi, int
     field.call(routine.name + "_exported",
                std::array{Argument::of(r[0], words), Argument::of(a[0], words), Argument::of(b[0], words)});
     for (int place = 0; place < count * lanes; ++place) {
+      if (routine.kind == kCompressedSqr && exponents[place / lanes / 2] % 3 == 0) continue;
       std::vector<std::uint64_t> limbs(layout.size());
       for (int i = 0; i < layout.size(); ++i) limbs[i] = r[place / lanes][i * lanes + place % lanes];
       const Integer number = Integer::from_limbs(limbs, layout.radix());
