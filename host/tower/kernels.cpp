@@ -12,9 +12,19 @@ namespace {
 // The kernels are unrolled. Beyond so many limbs they would outgrow every cache.
 constexpr int kMostUnrolledLimbs = 32;
 
+// Measured on Zen 3. Where carries are delayed, every stored sum costs a pass over them, and merging wins by
+// a few per cent in Fp6. It loses in the fields above, where lazy reduction also saves a third of the
+// reductions.
+Method faster_method(const field::Plan& plan, const Routine& routine) {
+  const bool delays_carries = plan.layout.radix() < plan.target->register_bits;
+  const bool is_dense_in_fp6 = routine.degrees == std::vector{3} && routine.sparse.empty();
+  return delays_carries && is_dense_in_fp6 && routine.kind == Routine::Kind::kMul ? Method::kMerged
+                                                                                  : Method::kLazy;
+}
+
 std::string body_over_kernels(KernelSet& kernels, Routine routine, Xi xi) {
   const kernels::Layout& layout = kernels.plan().layout;
-  if (routine.method == Method::kMixed) routine.method = Method::kLazy;
+  if (routine.method == Method::kMixed) routine.method = faster_method(kernels.plan(), routine);
   for (const Headroom headroom : {Headroom{}, Headroom{0, true}, Headroom{1}, Headroom{2}}) {
     std::string body = routine_body(*kernel_circuit(kernels, headroom), routine, xi, layout.nonresidue());
     if (!body.empty()) return body;

@@ -25,7 +25,7 @@ struct Xi {
 enum class Method {
   kMerged,  // Longa's: each coefficient in Fp4 or Fp6 is one sum of products; Karatsuba's method above
   kLazy,    // Karatsuba's method at every step, on products of double length; one reduction a coefficient
-  kMixed,   // the fastest: lazy, but with sums of products wherever they cost less than what they spare
+  kMixed,   // for each routine the faster of the two, which is nearly always the second
 };
 
 // Each is a static function `void NAME(fp2_t *r, const fp2_t *a[, const fp2_t *b])` on arrays, which takes
@@ -35,7 +35,7 @@ struct Routine {
     kMul,            // r = a·b
     kSqr,            // r = a²
     kCyclotomicSqr,  // r = a² for an a in the cyclotomic subgroup of {3, 2} or {2, 2, 3}: Granger and Scott
-    kCompressedSqr,  // the same without the powers of the last root that 3 divides, which r keeps: Karabina
+    kCompressedSqr,  // Karabina's: the same, but the coefficients of powers that 3 divides stay as in a
     kAdd,            // r = a + b
     kSub,            // r = a − b
     kMulByRoot,      // r = a times the last root adjoined; with no degrees, times ξ

@@ -40,6 +40,7 @@ class RoutineList {
       add_sparse(degree, "mul_line_d", degree / 6, {0, 1, 3});
       add_sparse(degree, "mul_line_m", degree / 6, {0, 2, 3});
       add(degree, "cyclotomic_sqr", kCyclotomicSqr);
+      add(degree, "compressed_sqr", kCompressedSqr);
     }
   }
 

@@ -71,6 +71,7 @@ Functions Tower::find_functions(int degree) {
     find(api.mul_line_d, "mul_line_d", {one, one, one / 2});
     find(api.mul_line_m, "mul_line_m", {one, one, one / 2});
     find(api.cyclotomic_sqr, "cyclotomic_sqr", {one, one});
+    find(api.compressed_sqr, "compressed_sqr", {one, one});
   }
   return api;
 }

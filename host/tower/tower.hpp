@@ -37,7 +37,7 @@ struct Functions {
   Binary mul_sparse;                                     // in Fp4, Fp6 and Fp8
   // In Fp12 and Fp24. A line is three elements of Fp2 or of Fp4.
   Binary mul_line_d, mul_line_m;
-  Unary cyclotomic_sqr;
+  Unary cyclotomic_sqr, compressed_sqr;
 };
 
 // Thread-safe, unless it counts.

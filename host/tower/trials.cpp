@@ -43,6 +43,14 @@ Trial frobenius_trial(std::uint32_t k) {
 
 Element square_by_flint(const Reference& field, const Element& a) { return field.mul(a, a); }
 
+Element compressed_square_by_flint(const Reference& field, const Element& a) {
+  Element square = field.mul(a, a);
+  for (int k = 0; k < field.degree(); ++k) {
+    if (exponent_at(field.degree(), k / 2) % 3 == 0) square[k] = a[k];
+  }
+  return square;
+}
+
 }  // namespace
 
 Operands operands_of(const Reference& field, Element a, Element b) {
@@ -86,6 +94,8 @@ std::vector<Trial> trials(int degree) {
   all.push_back(sparse_trial("mul_line_d", &Functions::mul_line_d, degree / 6, {0, 1, 3}));
   all.push_back(sparse_trial("mul_line_m", &Functions::mul_line_m, degree / 6, {0, 2, 3}));
   all.push_back(unary_trial("cyclotomic_sqr", &Functions::cyclotomic_sqr, square_by_flint));
+  all.back().is_cyclotomic = true;
+  all.push_back(unary_trial("compressed_sqr", &Functions::compressed_sqr, compressed_square_by_flint));
   all.back().is_cyclotomic = true;
   return all;
 }

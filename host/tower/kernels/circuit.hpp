@@ -52,7 +52,7 @@ class Circuit {
   virtual Coefficients merged(const std::vector<ProductSum>& sums, const Coefficients& seconds) = 0;
 
   // The function's body, which ends with r[k] = values[k], or with 3·values[k] + 2·signs[k]·a[k] where there
-  // are signs. It leaves r[k] alone for an empty value. Empty where the bounds do not fit.
+  // are signs. An empty value stands for a[k]. Empty where the bounds do not fit.
   virtual std::string finish(const Coefficients& values, const std::vector<int>& signs) = 0;
 };
 

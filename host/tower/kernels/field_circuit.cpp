@@ -41,7 +41,10 @@ class FieldCircuit : public Circuit {
   std::string finish(const Coefficients& values, const std::vector<int>& signs) override {
     std::string stores;
     for (int k = 0; k < std::ssize(values); ++k) {
-      if (values[k].empty()) continue;
+      if (values[k].empty()) {
+        stores += fmt::format("  r[{0}] = a[{0}];\n", k);
+        continue;
+      }
       Combination value = copy(values[k]);
       if (!signs.empty()) {
         value.begin()->second.real = 3;

@@ -136,6 +136,9 @@ class KernelCircuit : public Circuit {
     } else if (!finish_products(values, signs)) {
       return "";
     }
+    for (std::size_t k = 0; k < values.size(); ++k) {
+      if (values[k].empty()) text_ += fmt::format("  r[{0}] = a[{0}];\n", k);
+    }
     const std::string& name = kernels_.plan().name;
     if (top_ == 0) return text_;
     return fmt::format("  {}_t t[{}];\n{}", name, (top_ + size_ - 1) / size_, text_);

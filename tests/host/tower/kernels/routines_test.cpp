@@ -54,6 +54,10 @@ Numbers expected_of(const Routine& routine, const kernels::Layout& layout, Xi xi
   };
   for (std::size_t i = 0; i < count; ++i) {
     const int exponent = exponents[i];
+    if (routine.kind == kCompressedSqr && exponent % 3 == 0) {
+      add(exponent, at(a, i), 1);
+      continue;
+    }
     if (routine.kind == kMulByRoot) add(exponent + 1, at(a, i), 1);
     if (is_cyclotomic) add(exponent, at(a, i), exponent % 2 == 0 ? -2 : 2);
     if (routine.kind == kAdd || routine.kind == kSub) {
@@ -75,7 +79,7 @@ std::vector<Routine> routines_over(int degree) {
   std::vector<Routine> routines{
       {"", kAdd}, {"", kSub, {degree}}, {"", kMulByRoot}, {"", kMulByRoot, {degree, 2}}};
   const std::vector<int> top = degree == 3 ? std::vector{3, 2} : std::vector{2, 2, 3};
-  for (const Method method : {Method::kMerged, Method::kLazy, Method::kMixed}) {
+  for (const Method method : {Method::kMerged, Method::kLazy}) {
     for (const Routine::Kind kind : {kMul, kSqr}) {
       routines.push_back({"", kind, {degree}, {}, method});
       routines.push_back({"", kind, {degree, 2}, {}, method});
@@ -131,7 +135,6 @@ void check_routine(const field::Field& field, const Routine& routine, Xi xi, int
     field.call(routine.name + "_exported",
                std::array{Argument::of(r[0], words), Argument::of(a[0], words), Argument::of(b[0], words)});
     for (int place = 0; place < count * lanes; ++place) {
-      if (routine.kind == kCompressedSqr && exponents[place / lanes / 2] % 3 == 0) continue;
       std::vector<std::uint64_t> limbs(layout.size());
       for (int i = 0; i < layout.size(); ++i) limbs[i] = r[place / lanes][i * lanes + place % lanes];
       const Integer number = Integer::from_limbs(limbs, layout.radix());
