@@ -11,7 +11,7 @@ namespace {
 class VariableTimeAction final : public Action {
  public:
   VariableTimeAction(const field::Field& field, const Parameters& parameters)
-      : walk_(lane_walk(field, parameters)),
+      : walk_(sqrt_velu_lane_walk(field, parameters)),
         bounds_(parameters.bounds),
         batches_(parameters, 1),
         left_(field.lanes(), Key(bounds_.size())) {

@@ -68,7 +68,10 @@ class Walk {
   Counts* counts_ = nullptr;
 };
 
+// By Vélu's formulas, as in the papers with which OAYT is compared.
 std::unique_ptr<Walk> lane_walk(const field::Field& field, const Parameters& parameters);
+// The same with √élu, for the degrees where that is cheaper.
+std::unique_ptr<Walk> sqrt_velu_lane_walk(const field::Field& field, const Parameters& parameters);
 // For a field with an even number of lanes. Each pair of them does the same.
 std::unique_ptr<Walk> paired_walk(const field::Field& field, const Parameters& parameters);
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <cstdlib>
 #include <map>
 #include <vector>
 
@@ -153,14 +154,10 @@ class IsogenyRecorder {
 
     std::vector<Term> squares(ordinates.size());
     std::ranges::transform(ordinates, squares.begin(), [](Term w) { return w * w; });
-    const auto values = [&](const Polynomial& f) {
-      return steps_.uses_remainder_trees ? values_by_remainder_trees(f, squares, steps_.baby + 1)
-                                         : values_by_horner(f, squares);
-    };
-    const std::vector<Term> sums = values(product_tree(at_infinity));
-    const std::vector<Term> differences = values(product_tree(at_zero));
-    const std::vector<Term> even = values(by_parity[0]);
-    const std::vector<Term> odd = values(by_parity[1]);
+    const std::vector<Term> sums = values_by_horner(product_tree(at_infinity), squares);
+    const std::vector<Term> differences = values_by_horner(product_tree(at_zero), squares);
+    const std::vector<Term> even = values_by_horner(by_parity[0], squares);
+    const std::vector<Term> odd = values_by_horner(by_parity[1], squares);
     KernelProducts all{formula_.one(), formula_.one(), formula_.one(), formula_.one()};
     for (int i = 0; i < steps_.giant; ++i) {
       const Term flipped = odd[i] * ordinates[i];
@@ -193,7 +190,7 @@ class IsogenyRecorder {
   PointTerms point_;
 };
 
-// With Horner's rule, from the counts of the loops above and a fit to those of the product trees.
+// From the counts of the loops above and a fit to those of the product trees.
 double estimate_steps_cost(VeluSteps steps, std::uint32_t largest_degree, int images) {
   const double b = steps.baby;
   const double g = steps.giant;
@@ -221,11 +218,8 @@ void record_isogeny(Formula& formula, std::span<const std::uint32_t> degrees, Ve
 
 VeluSteps cheapest_steps(std::span<const std::uint32_t> degrees, int images) {
   constexpr std::size_t kCountedCandidates = 2;
-  constexpr int kFewestBabyStepsForTrees = 12;
   std::vector<VeluSteps> candidates = steps_by_estimate(degrees.front(), degrees.back(), images);
   candidates.resize(std::min(candidates.size(), kCountedCandidates));
-  if (candidates[0].baby >= kFewestBabyStepsForTrees)
-    candidates.push_back({candidates[0].baby, candidates[0].giant, true});
   VeluSteps best;
   double least = HUGE_VAL;
   for (const VeluSteps steps : candidates) {

@@ -22,7 +22,6 @@ namespace zeroword::workloads::csidh {
 struct VeluSteps {
   int baby = 0;
   int giant = 0;
-  bool uses_remainder_trees = false;  // or else Horner's rule
 };
 
 // The degrees are odd, ascending and at least 3.

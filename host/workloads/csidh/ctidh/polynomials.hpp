@@ -14,9 +14,8 @@ using Polynomial = std::vector<Term>;
 // Of at least one factor, by a balanced tree of Karatsuba's products.
 Polynomial product_tree(std::span<const Polynomial> factors);
 
-// f at each point. A Formula records once what two calls with the same points have in common.
+// f at each point. Below kDegreeLimit, the cheapest steps of √élu leave f too short for a remainder tree to
+// pay.
 std::vector<Term> values_by_horner(const Polynomial& f, std::span<const Term> points);
-// The same by Bernstein's scaled remainder trees, which need no division. Each takes at most `width` points.
-std::vector<Term> values_by_remainder_trees(const Polynomial& f, std::span<const Term> points, int width);
 
 }  // namespace zeroword::workloads::csidh

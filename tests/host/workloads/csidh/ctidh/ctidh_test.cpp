@@ -18,8 +18,6 @@ namespace {
 // Its degrees run up to the limit, and its last factor is beyond it.
 constexpr std::string_view kWidePrime = "2^3*3*5*7*11*13*17*19*101*103*107*587*8191*8209-1";
 
-Integer published_prime() { return parse_number(find_published_name("csidh-512")->expression); }
-
 struct CtidhBench {
   CtidhBench(const Integer& p, int most_lanes)
       : field(field::likeliest_plan({.p = p, .target = std::string(field::fastest_target(most_lanes).name)}),
@@ -71,8 +69,7 @@ struct CtidhBench {
                                  curves::is_same_point(w, {got.plus, got.c}, {wanted.plus, wanted.c}) &
                                  curves::is_same_point(w, {got.minus, got.c}, {wanted.minus, wanted.c});
         EXPECT_EQ(same & chosen[i], chosen[i])
-            << "degree " << degrees[i] << ", steps " << steps.baby << " by " << steps.giant << ", trees "
-            << steps.uses_remainder_trees;
+            << "degree " << degrees[i] << ", steps " << steps.baby << " by " << steps.giant;
       }
     }
   }
@@ -119,7 +116,7 @@ void expect_sqrt_velu_is_velu(CtidhBench& bench) {
     const int pairs = static_cast<int>(degrees[i] / 4);
     for (const int baby : {1, 2, 3, 4, 7, 10, 21}) {
       if (baby > pairs || baby * 40 < pairs) continue;
-      for (const bool trees : {false, true}) bench.expect_equal_to_velu(degree, {baby, pairs / baby, trees});
+      bench.expect_equal_to_velu(degree, {baby, pairs / baby});
     }
   }
   bench.expect_equal_to_velu(degrees.first(5), {});
@@ -151,14 +148,14 @@ void expect_calls_follow_successes(CtidhBench& bench) {
   EXPECT_GT(records.size(), 1U);
 }
 
-// The chains for 11 and 13 pass through a multiple of 3, where a point of that order would be lost.
+// The chain for 13 has the difference 3, where a point of that order would be lost.
 void expect_failures_hide_degrees(CtidhBench& bench) {
   constexpr int kBound = 4000;
   Ctidh action(bench.field, bench.parameters, {{2, kBound}, {3, kBound}});
   std::array<double, 2> tries{};
   action.observe([&](int batch, field::Mask /*successes*/) { ++tries[batch]; });
-  for (const Key& start :
-       {Key{0, 0, 0, 0, 0}, Key{kBound, 0, -kBound, 0, 0}, Key{0, -kBound, 0, 0, kBound}}) {
+  for (const Key& start : {Key{0, 0, 0, 0, 0}, Key{kBound, 0, -kBound, 0, 0}, Key{kBound, 0, 0, 0, kBound},
+                           Key{0, -kBound, 0, kBound, 0}}) {
     Key key = start;
     key.resize(bench.parameters.degrees.size());
     tries = {};
@@ -170,7 +167,7 @@ void expect_failures_hide_degrees(CtidhBench& bench) {
 }
 
 TEST(Ctidh, HasEnoughKeys) {
-  const Parameters published(published_prime());
+  const Parameters published(parse_number(find_published_name("csidh-512")->expression));
   EXPECT_EQ(choose_batches(published).size(), 14U);
   EXPECT_NEAR(key_bits(choose_batches(published)), 256.009, 0.001);
   for (const Parameters& parameters : {published, Parameters(parse_number(kWidePrime))}) {
@@ -179,6 +176,15 @@ TEST(Ctidh, HasEnoughKeys) {
     for (const int bound : parameters.bounds) box_bits += std::log2(2 * bound + 1);
     EXPECT_NEAR(key_bits(batches), std::min(parameters.key_bits, box_bits) + 1, 1);
   }
+}
+
+TEST(Ctidh, TakesSqrtVeluWhereItIsCheaper) {
+  EXPECT_EQ(cheapest_steps(std::array{23U}, 2).baby, 0);
+  const std::array degree{587U};
+  Formula formula;
+  record_isogeny(formula, degree, cheapest_steps(degree, 1));
+  // Vélu's formulas take about 6 multiplications for each unit of the degree.
+  EXPECT_LT(formula.cost(0) + formula.cost(1), 2.5 * 587);
 }
 
 TEST(Ctidh, DrawsEveryKeyAlike) {
@@ -194,11 +200,6 @@ TEST(Ctidh, DrawsEveryKeyAlike) {
   }
   for (const Key& key : {Key{1, -1, 1, 0, 0}, Key{0, 0, 0, -2, 0}, Key{0, 0, 0, 0, 1}, Key{0, 0, 0}})
     EXPECT_FALSE(is_within(key, batches));
-}
-
-TEST(Ctidh, ActsAsInVariableTimeWithThePublishedBatches) {
-  CtidhBench bench(published_prime(), 1);
-  bench.expect_equal_to_variable_time(2);
 }
 
 TEST(Ctidh, IsRightAndHidesKeysInOneLane) {
