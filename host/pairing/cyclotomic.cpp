@@ -22,47 +22,14 @@ CyclotomicPower::CyclotomicPower(const Fields& fields, const Integer& exponent)
       conjugate_(fields, fields.top.degree, 1),
       denominators_(fields, fields.twist.degree, chain_.saved),
       products_(fields, fields.twist.degree, chain_.saved),
-      work_(fields, fields.twist.degree, 8),
+      work_(fields, fields.twist.degree, 4),
       one_(fields, fields.twist.degree, 1) {
   fields.twist.set_one(one_[0]);
 }
 
-// a1 = 2·a1 + 6ν·a2·a5,  a4 = 3·(a2² + ν·a5²) − 2·a4,  a2 = 3·(a1² + ν·a4²) − 2·a2,  a5 = 2·a5 + 6·a1·a4.
-void CyclotomicPower::square_compressed(Out result, In a) {
-  const tower::Functions& in = fields_.twist;
-  const auto [norm1, cross1, shifted1, norm2, cross2, shifted2, t, u] = work_.first<8>();
-  const auto square = [&in, t = t, u = u](Out norm, Out cross, Out shifted, In low, In high) {
-    in.mul_nonresidue(t, high);
-    in.add(u, low, high);
-    in.add(t, t, low);
-    in.mul(cross, low, high);
-    in.mul(norm, t, u);
-    in.mul_nonresidue(shifted, cross);
-    in.sub(norm, norm, cross);
-    in.sub(norm, norm, shifted);
-  };
-  const auto set_even = [&, t = t](std::size_t place, In norm) {
-    in.sub(t, norm, a + place);
-    in.add(t, t, t);
-    in.add(result + place, t, norm);
-  };
-  const auto set_odd = [&, t = t, u = u](std::size_t place, In cross) {
-    in.add(t, cross, cross);
-    in.add(u, cross, a + place);
-    in.add(t, t, u);
-    in.add(result + place, t, t);
-  };
-  square(norm1, cross1, shifted1, a + fields_.place(1), a + fields_.place(4));
-  square(norm2, cross2, shifted2, a + fields_.place(2), a + fields_.place(5));
-  set_even(fields_.place(2), norm1);
-  set_odd(fields_.place(5), cross1);
-  set_even(fields_.place(4), norm2);
-  set_odd(fields_.place(1), shifted2);
-}
-
 void CyclotomicPower::save_powers(In base) {
   for (int bit = 1, count = 0; bit <= chain_.split; ++bit) {
-    square_compressed(saved_[count], base);
+    fields_.top.compressed_sqr(saved_[count], base);
     base = saved_[count];
     if (chain_.digits[bit] != 0) ++count;
   }

@@ -20,7 +20,6 @@ class CyclotomicPower {
   void raise(Out result, In base);
 
  private:
-  void square_compressed(Out result, In a);
   void save_powers(In base);
   void set_fraction(Out element, Out denominator);
   void complete(Out element, In inverse);

@@ -9,11 +9,11 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <ctime>
 #include <deque>
 #include <functional>
 
 #include "host/base/errors.hpp"
-#include "host/base/stopwatch.hpp"
 #include "host/field/tuning.hpp"
 #include "host/number/notation.hpp"
 #include "host/pairing/pairing.hpp"
@@ -21,7 +21,7 @@
 namespace zeroword::pairing {
 namespace {
 
-constexpr int kTurns = 200;
+constexpr int kTurns = 100;
 
 struct Operation {
   std::string_view name;
@@ -129,14 +129,21 @@ class Blst {
   Fp12 cube_{}, chained_{}, result_{};
 };
 
+// On a busy machine the wall clock would count against whatever outlasts a turn of the scheduler.
+double own_seconds() {
+  timespec now{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) * 1e-9;
+}
+
 void take_turns(std::vector<Runner>& runners) {
   for (int turn = 0; turn < kTurns; ++turn) {
     for (std::size_t operation = 0; operation < kOperations.size(); ++operation) {
       for (Runner& runner : runners) {
         if (operation >= runner.calls.size()) continue;
-        const Stopwatch watch;
+        const double start = own_seconds();
         for (int call = 0; call < kOperations.at(operation).calls; ++call) runner.calls[operation]();
-        runner.seconds.at(operation).push_back(watch.seconds());
+        runner.seconds.at(operation).push_back(own_seconds() - start);
       }
     }
   }
