@@ -45,6 +45,7 @@ static volatile fp_mask sink;
   CALL_THOSE_OF_EVERY_FIELD(f);  \
   CALL(f##_mul_line_d(R, A, B)); \
   CALL(f##_mul_line_m(R, A, B)); \
+  CALL(f##_compressed_sqr(R, A)); \
   CALL(f##_cyclotomic_sqr(R, A))
 
 int main(void) {
