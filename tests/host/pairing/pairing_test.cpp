@@ -109,7 +109,7 @@ TEST(Pairings, Bls12381GivesThePublishedValue) {
       "0x11619b45f61edfe3b47a15fac19442526ff489dcda25e59121d9931438907dfd448299a87dde3a649bdba96e84d54558");
 }
 
-// Nobody has published this one. It is from the reference data, whose separate arithmetic gives the value
+// This one is not a published value. It is from the reference data, whose separate arithmetic gives the value
 // above.
 TEST(Pairings, Bls24509GivesTheReferenceValue) {
   expect_vectors("bls24-509", "data/vectors/bls24_509.txt",
