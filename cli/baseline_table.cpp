@@ -155,6 +155,7 @@ Row speedup_record(const Speedup& speedup) {
 void print_tables_of_ratios(std::span<const SpeedupLine> lines, std::span<const Entrant> entrants,
                             const std::vector<Row>& skipping, Format format) {
   std::vector<Row> primes;
+  primes.reserve(entrants.size());
   for (const Entrant& entrant : entrants) primes.push_back(entrant_row(entrant));
   print_rows(primes, format, "The primes");
   const std::string heading =
