@@ -43,7 +43,8 @@ TEST_F(Benchmark, ShowsByDefaultWhatAPrimeAndItsZeroWordCost) {
     EXPECT_TRUE(row.machine == machine_name() && !row.estimated);
     if (row.op == "reduce" && row.radix == 32) counts[row.algorithm] = row.multiplications;
     ops.insert(row.op);
-    hashes.insert(row.code_hash);
+    // Two targets may have the same code: avx512 and avx512ifma do, up to radix 2^32.
+    hashes.insert(row.target + row.code_hash);
   }
   EXPECT_EQ(hashes.size(), rows.size());
   EXPECT_EQ(ops, (std::set<std::string>{"reduce", "mul", "fp2-mul"}));
