@@ -84,6 +84,11 @@ def scanned():
     for index, (target, radix) in enumerate(ACROSS):
         for prime in ACROSS_PRIMES if IS_WHOLE else [ACROSS_PRIMES[(index + SEED) % 2]]:
             yield target, prime, ["--radix", str(radix)]
+    # Without the hardware to measure them on, gen takes these only by name.
+    others = ["kogge-stone,limb-by-limb", "add=carry-select,sub=carry-propagating"]
+    for index, target in enumerate(dict(ACROSS)):
+        for algorithm in others if IS_WHOLE else [others[(index + SEED) % 2]]:
+            yield target, ACROSS_PRIMES[0], ["--algorithm", algorithm]
 
 
 @pytest.mark.parametrize(("target", "prime", "flags"), list(scanned()), ids=str)
