@@ -16,7 +16,7 @@ Command program() {
   return {
       .name = "zeroword",
       .summary =
-          "Finds, proves, stores and measures primes p = 2^x*m - 1 whose zero words save\n"
+          "Finds, proves, stores and measures primes p = 2^x*m +/- 1 whose zero words save\n"
           "multiplications.",
       .options = {{"format", "FORMAT", "table (the default), csv, json, jsonl or latex"},
                   {"server", "HOST:PORT", "use that `zeroword serve` ($ZEROWORD_SERVER)", true},

@@ -48,7 +48,7 @@ Row ranking_row(const v1::RankedPrime& prime, bool by_simd32, bool has_generic, 
   const bool is_kernel = ranked.workload.empty();
   Row row{{"rank", rank_mark(prime)}};
   row.push_back({by_simd32 ? "simd32" : "fastest", {ranked.figure(), 1}});
-  row.push_back({"+-", {ranked.high() - ranked.figure(), 2}});
+  row.push_back({"+-", {std::max(ranked.high() - ranked.figure(), ranked.figure() - ranked.low()), 2}});
   if (is_kernel) row.push_back({"mults", ranked.multiplications});
   if (has_generic)
     row.push_back({"generic", prime.has_generic() ? Cell(figure_of(prime.generic()), 1) : Cell()});

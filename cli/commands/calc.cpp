@@ -270,7 +270,8 @@ x25519 and x448 take no PRIME. Their lines are `scalar u`, in RFC 7748's hexadec
 pairing takes a curve: bls12-381, bls24-509, 'bls12(SEED)' or 'bls24(SEED)'. Its lines are
 x y of a point of G1, and then x0 x1 ... y0 y1 ... of a point of G2.
 
-Targets: portable x64 avx2 avx512 avx512ifma cuda armv7 armv7-neon aarch64 neon sve.
+Targets: portable x64 avx2 avx512 avx512ifma cuda armv7 armv7-neon aarch64 neon sve
+avx512ifma-x1 avx512ifma-x2 sve-x1.
 An Arm target that the processor lacks runs under qemu-user; auto never takes one.
 ZEROWORD_SVE_BITS sets the length of the emulated SVE vectors (256).
 

@@ -19,12 +19,12 @@ std::optional<std::string> algorithm_misfit(const Algorithm& algorithm, const In
   return algorithm.misfit == nullptr ? std::nullopt : algorithm.misfit(p, target);
 }
 
-// The counts of an algorithm depend on nothing of a target but the lanes that it spans. Null where no target
-// here will do.
+// The counts of an algorithm depend on nothing of a target but the lanes that it spans, and a wider target
+// only repeats it. Null where no target here will do.
 const kernels::Target* counting_target(const Algorithm& algorithm, const Integer& p,
                                        const kernels::Target& estimated) {
   const auto serves = [&](const kernels::Target& target) {
-    return (!algorithm.spans_lanes || target.lanes == estimated.lanes) && !why_not_taken(target, p) &&
+    return (!algorithm.spans_lanes || target.lanes >= estimated.lanes) && !why_not_taken(target, p) &&
            !algorithm_misfit(algorithm, p, target);
   };
   if (const kernels::Target& plain = field::fastest_target(1); serves(plain)) return &plain;
