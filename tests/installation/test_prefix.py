@@ -14,7 +14,8 @@ def test_the_main_job_runs_as_an_ordinary_user(prefix):
 def test_data_and_docs_are_those_of_the_source(prefix):
     copies = {ROOT / "data/best_primes.csv": prefix / "share/zeroword/best_primes.csv"}
     copies |= {
-        path: prefix / "share/zeroword" / path.relative_to(ROOT) for path in ROOT.glob("proto/**/*.proto")
+        path: prefix / "share/zeroword" / path.relative_to(ROOT)
+        for path in ROOT.glob("proto/zeroword/**/*.proto")
     }
     for path in [ROOT / "LICENSE", ROOT / "README.md", *ROOT.glob("docs/*.md")]:
         copies[path] = prefix / "share/doc/zeroword" / path.relative_to(ROOT)
