@@ -26,6 +26,7 @@ inline std::vector<PublishedCurve> published_curves() {
       "0x0606c4a02ea734cc32acd2b02bc28b99cb3e287e85a763af267492ab572e99ab3f370d275cec1da1aaa9075ff05f79be",
   };
   // github.com/relic-toolkit/relic, src/ep/relic_ep_param.c and src/epx/relic_ep4_curve.c.
+  // NOLINTBEGIN(bugprone-suspicious-missing-comma): each number takes two lines
   const std::vector<std::string_view> bls24_509{
       "0x118f08cec4c82dcaa9c240b50ec60aaff53da181abb24f4f1bb96c09c696da1f"
       "fb1794746cf9a0582e5ed2ecb5689c3d57a6140ee29d099619c455279c82e2d3",
@@ -48,6 +49,7 @@ inline std::vector<PublishedCurve> published_curves() {
       "0x0ea98163611e033550f5221eecc454cb6ad046bd547c25d4b75ada44137c794b"
       "8a9b2f2d908c573ea3568fc3467c28960fab660e49df297363f3dca0c7e1d77b",
   };
+  // NOLINTEND(bugprone-suspicious-missing-comma)
   return {{"bls12-381", 4, Twist::kM, bls12_381}, {"bls24-509", 1, Twist::kD, bls24_509}};
 }
 

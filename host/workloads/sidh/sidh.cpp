@@ -104,11 +104,11 @@ class SikeRun final : public Run {
 
 template <typename Protocol>
 Workload protocol_workload(std::string_view name, std::string_view summary,
-                           std::vector<std::string_view> parts) {
+                           const std::vector<std::string_view>& parts) {
   return {.name = name,
           .summary = summary,
           .note = kBrokenNote,
-          .parts = std::move(parts),
+          .parts = parts,
           .algorithms = {{.name = kWithTables}, {.name = kWithoutTables, .is_default = false}},
           .misfit = exchange_misfit,
           .prepare = [](const Setting& setting) -> std::unique_ptr<Run> {
