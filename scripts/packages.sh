@@ -9,16 +9,17 @@ program_packages=(
   libpq-dev postgresql libtomlplusplus-dev
 )
 
-# clang-tidy 22 passes over the system's headers, and so takes a third of the time.
+# clang-tidy 22 passes over the system's headers, and so takes a third of the time. Debian's default LLVM, 14,
+# will not do: it cannot parse libstdc++ 12's <ranges>, and lacks models of most Arm cores.
 test_packages=(
   libgtest-dev libgmock-dev valgrind python3-venv ca-certificates shellcheck make openssl
-  "clang-19|clang-18|clang" "libclang-rt-19-dev|libclang-rt-18-dev|libclang-rt-dev"
+  "clang-19|clang-18" "libclang-rt-19-dev|libclang-rt-18-dev"
   "clang-format-19|clang-format-18" "clang-tidy-22|clang-tidy-19|clang-tidy-18"
   slurmctld slurmd slurm-client munge
   dpkg-dev file groff-base zsh fish
 )
 # The Arm targets, the NEON engine and a processor without ADX are tested under emulation.
-test_packages+=(qemu-user gcc-arm-linux-gnueabihf libc6-dev-armhf-cross "llvm-19|llvm-18|llvm")
+test_packages+=(qemu-user gcc-arm-linux-gnueabihf libc6-dev-armhf-cross "llvm-19|llvm-18")
 [[ $HOSTTYPE == aarch64 ]] || test_packages+=(g++-aarch64-linux-gnu)
 
 # Prints those of its arguments that no installed package satisfies.
