@@ -67,7 +67,7 @@ void price_counts(Measurement& row, const workloads::Counts& counts, int share, 
   }
   if (hashes.empty()) throw Error(fmt::format("{} calls no kernel, so it has no estimate", row.op));
   row.code_hash = kernels::digest(hashes);
-  row.note += row.note.empty() ? "" : " ";
+  if (!row.note.empty()) row.note += row.note.ends_with('.') ? " " : ". ";
   row.note += "Estimated as its counts times the cycles of each kernel";
   row.note += unpriced.empty() ? "." : fmt::format(", without {}.", fmt::join(unpriced, ", "));
 }
