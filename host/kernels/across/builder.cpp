@@ -9,6 +9,7 @@
 #include "host/base/errors.hpp"
 #include "host/kernels/across/allocation.hpp"
 #include "host/kernels/across/bounds.hpp"
+#include "host/kernels/across/renaming.hpp"
 
 namespace zeroword::kernels::across {
 namespace {
@@ -28,13 +29,7 @@ Code without_unused_steps(const Code& code) {
   Code kept{code.unit, code.elements};
   std::vector<int> renamed(code.steps.size());
   for (std::size_t i = 0; i < code.steps.size(); ++i) {
-    if (!is_used[i]) continue;
-    renamed[i] = static_cast<int>(kept.steps.size());
-    Step& step = kept.steps.emplace_back(code.steps[i]);
-    for (int& input : step.inputs) input = renamed[input];
-    step.mask = renamed[step.mask];
-    step.otherwise = renamed[step.otherwise];
-    kept.maxima.push_back(code.maxima[i]);
+    if (is_used[i]) append_renamed(kept, code, static_cast<int>(i), renamed);
   }
   return kept;
 }

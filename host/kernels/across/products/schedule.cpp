@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "host/kernels/across/allocation.hpp"
+#include "host/kernels/across/renaming.hpp"
 
 namespace zeroword::kernels::across {
 namespace {
@@ -145,14 +146,7 @@ Code scheduled(const Code& code) {
   }
   Code result{code.unit, code.elements, {code.steps[0]}, {code.maxima[0]}};
   std::vector<int> renamed(code.steps.size());
-  const auto copy = [&](int value) {
-    renamed[value] = static_cast<int>(result.steps.size());
-    Step& step = result.steps.emplace_back(code.steps[value]);
-    for (int& input : step.inputs) input = renamed[input];
-    step.mask = renamed[step.mask];
-    step.otherwise = renamed[step.otherwise];
-    result.maxima.push_back(code.maxima[value]);
-  };
+  const auto copy = [&](int value) { append_renamed(result, code, value, renamed); };
   for (const int value : order) {
     // What has no new name yet is a source.
     for (const int input : values_read(code.steps[value])) {
