@@ -8,7 +8,7 @@
 #include <string>
 
 #include "host/base/errors.hpp"
-#include "host/search/core/portability.hpp"
+#include "host/search/portability.hpp"
 
 namespace zeroword::cuda {
 

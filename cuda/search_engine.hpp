@@ -1,6 +1,6 @@
 #pragma once
 
-#include "host/search/engine.hpp"
+#include "host/search/exhaustive/engine.hpp"
 
 namespace zeroword::cuda {
 

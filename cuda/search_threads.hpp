@@ -2,9 +2,9 @@
 #pragma once
 
 #include "cuda/runtime.hpp"
-#include "host/search/core/integer_fraction.hpp"
-#include "host/search/core/pairs.hpp"
-#include "host/search/core/shard_index.hpp"
+#include "host/search/exhaustive/core/integer_fraction.hpp"
+#include "host/search/exhaustive/core/pairs.hpp"
+#include "host/search/exhaustive/core/shard_index.hpp"
 
 namespace zeroword::cuda {
 

@@ -4,7 +4,7 @@
 
 #include "host/base/errors.hpp"
 #include "host/base/range.hpp"
-#include "host/search/cpu/cpu_device.hpp"
+#include "host/search/cpu_device.hpp"
 
 namespace zeroword {
 

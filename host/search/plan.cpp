@@ -13,6 +13,10 @@ Plan Plan::load(const Spec& spec, const std::string& text) {
   return Plan(exhaustive_partition(spec, text));
 }
 
+bool Plan::is_outdated(const Spec& spec, const std::string& text) {
+  return spec.method == Method::kExhaustive && text.starts_with("version=1 ");
+}
+
 std::uint64_t Plan::candidates_in(ShardRange range) const {
   const auto before = [&](std::uint64_t shard) {
     const auto scaled = static_cast<__uint128_t>(partition_->weight_before(shard)) * candidates();

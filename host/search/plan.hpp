@@ -14,6 +14,8 @@ class Plan {
   static Plan make(const Spec& spec);
   // The plan whose text() this is, with the same shards on every machine and in every later release.
   static Plan load(const Spec& spec, const std::string& text);
+  // Whether this text numbers the shards in a way that load() no longer has. Such a search needs a new plan.
+  static bool is_outdated(const Spec& spec, const std::string& text);
   std::string text() const { return partition_->text(); }
 
   const Spec& spec() const { return partition_->spec(); }

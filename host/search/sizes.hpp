@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "host/number/integer.hpp"
-#include "host/search/core/product.hpp"
+#include "host/search/exhaustive/core/product.hpp"
 
 namespace zeroword {
 

@@ -2,7 +2,7 @@
 #include "host/base/stop_scope.hpp"
 #include "host/bench/machine.hpp"
 #include "host/kernels/self_test.hpp"
-#include "host/search/self_test.hpp"
+#include "host/search/exhaustive/self_test.hpp"
 #include "server/rpc/call.hpp"
 #include "server/rpc/wire.hpp"
 #include "zeroword/v1/system.grpc.pb.h"

@@ -9,8 +9,8 @@
 
 #include "cuda/devices.hpp"
 #include "host/base/stopwatch.hpp"
-#include "host/search/checked_engine.hpp"
-#include "host/search/cpu/cpu_device.hpp"
+#include "host/search/cpu_device.hpp"
+#include "host/search/exhaustive/checked_engine.hpp"
 
 namespace zeroword {
 namespace {

@@ -2,7 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "cuda/search_engine.hpp"
-#include "host/search/self_test.hpp"
+#include "host/search/exhaustive/self_test.hpp"
 #include "tests/host/search/reference.hpp"
 
 namespace zeroword::test {

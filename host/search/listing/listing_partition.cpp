@@ -9,7 +9,7 @@
 #include <numeric>
 
 #include "host/base/errors.hpp"
-#include "host/search/cpu/cpu_device.hpp"
+#include "host/search/cpu_device.hpp"
 #include "host/search/device_choice.hpp"
 #include "host/search/listing/lister.hpp"
 #include "host/search/listing/listing_census.hpp"

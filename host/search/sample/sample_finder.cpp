@@ -8,7 +8,7 @@
 #include "host/base/errors.hpp"
 #include "host/base/stopwatch.hpp"
 #include "host/number/form.hpp"
-#include "host/search/cpu/cpu_device.hpp"
+#include "host/search/cpu_device.hpp"
 #include "host/search/device_choice.hpp"
 #include "host/search/prove_hits.hpp"
 

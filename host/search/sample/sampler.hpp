@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "host/number/integer.hpp"
-#include "host/search/engine.hpp"
+#include "host/search/exhaustive/engine.hpp"
 #include "host/search/sample/row_loop.hpp"
 
 namespace zeroword::sample {

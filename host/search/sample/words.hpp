@@ -7,7 +7,7 @@
 
 #include <cstdint>
 
-#include "host/search/core/portability.hpp"
+#include "host/search/portability.hpp"
 
 namespace zeroword::sample {
 

@@ -9,8 +9,8 @@ set(neon_guest ${CMAKE_CURRENT_BINARY_DIR}/neon_guest)
 target_compile_definitions(search_test PRIVATE ZEROWORD_NEON_GUEST="${neon_guest}")
 find_program(AARCH64_CXX aarch64-linux-gnu-g++)
 if(AARCH64_CXX)
-  set(loop ${PROJECT_SOURCE_DIR}/host/search/cpu/inner_loop.cpp)
-  file(GLOB loop_headers ${PROJECT_SOURCE_DIR}/host/search/core/*.hpp ${PROJECT_SOURCE_DIR}/host/search/cpu/*.hpp)
+  set(loop ${PROJECT_SOURCE_DIR}/host/search/exhaustive/cpu/inner_loop.cpp)
+  file(GLOB loop_headers ${PROJECT_SOURCE_DIR}/host/search/exhaustive/core/*.hpp ${PROJECT_SOURCE_DIR}/host/search/exhaustive/cpu/*.hpp)
   add_custom_command(OUTPUT ${neon_guest}
     COMMAND ${AARCH64_CXX} -std=c++20 -O2 -Wall -Wextra -march=armv8-a+crypto -ffp-contract=off -static
             -I${PROJECT_SOURCE_DIR} -idirafter ${HIGHWAY_INCLUDEDIR} -DZEROWORD_LOOP=neon_loop

@@ -1,4 +1,4 @@
-#include "host/search/cover.hpp"
+#include "host/search/exhaustive/cover.hpp"
 
 #include <gtest/gtest.h>
 

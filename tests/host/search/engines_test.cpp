@@ -2,8 +2,8 @@
 
 #include <fstream>
 
-#include "host/search/cpu/cpu_device.hpp"
-#include "host/search/self_test.hpp"
+#include "host/search/cpu_device.hpp"
+#include "host/search/exhaustive/self_test.hpp"
 #include "tests/host/search/planted.hpp"
 #include "tests/host/search/reference.hpp"
 #include "tests/host/search/rough_loop.hpp"

@@ -3,7 +3,7 @@
 #include <cstdio>
 #include <vector>
 
-#include "host/search/cpu/inner_loop.hpp"
+#include "host/search/exhaustive/cpu/inner_loop.hpp"
 
 namespace {
 

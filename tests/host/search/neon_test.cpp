@@ -7,8 +7,8 @@
 #include "host/base/descriptor.hpp"
 #include "host/base/errors.hpp"
 #include "host/base/process.hpp"
-#include "host/search/cpu/cpu_device.hpp"
-#include "host/search/self_test.hpp"
+#include "host/search/cpu_device.hpp"
+#include "host/search/exhaustive/self_test.hpp"
 #include "tests/host/search/planted.hpp"
 #include "tests/host/search/reference.hpp"
 

@@ -4,8 +4,8 @@
 
 #include "host/base/errors.hpp"
 #include "host/search/census.hpp"
+#include "host/search/exhaustive/shard_space.hpp"
 #include "host/search/pacer.hpp"
-#include "host/search/shard_space.hpp"
 #include "tests/host/search/reference.hpp"
 #include "tests/support/support.hpp"
 

@@ -6,7 +6,7 @@
 #include <random>
 #include <vector>
 
-#include "host/search/workload.hpp"
+#include "host/search/exhaustive/workload.hpp"
 #include "tests/support/support.hpp"
 
 namespace zeroword::test {

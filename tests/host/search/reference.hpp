@@ -4,7 +4,7 @@
 #include <random>
 #include <vector>
 
-#include "host/search/checked_engine.hpp"
+#include "host/search/exhaustive/checked_engine.hpp"
 
 namespace zeroword::test {
 

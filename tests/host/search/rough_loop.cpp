@@ -2,8 +2,8 @@
 
 #include <bit>
 
-#include "host/search/core/pairs.hpp"
-#include "host/search/core/scalar_lanes.hpp"
+#include "host/search/exhaustive/core/pairs.hpp"
+#include "host/search/exhaustive/core/scalar_lanes.hpp"
 
 namespace zeroword::test {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "host/search/cpu/inner_loop.hpp"
+#include "host/search/exhaustive/cpu/inner_loop.hpp"
 
 namespace zeroword::test {
 

@@ -6,7 +6,7 @@
 
 #include "host/number/flint.hpp"
 #include "host/number/form.hpp"
-#include "host/search/cpu/cpu_device.hpp"
+#include "host/search/cpu_device.hpp"
 #include "host/search/sample/bases.hpp"
 #include "host/search/searcher.hpp"
 #include "tests/host/search/sample/checks.hpp"

@@ -1,0 +1,90 @@
+#include "host/search/exhaustive/checked_engine.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "host/base/errors.hpp"
+#include "host/base/stopwatch.hpp"
+#include "host/search/exhaustive/rebuild.hpp"
+#include "host/search/exhaustive/shard_space.hpp"
+
+namespace zeroword {
+
+CheckedEngine::CheckedEngine(Plan plan, EngineKind kind, const Device& device, std::size_t capacity)
+    : plan_(std::move(plan)),
+      workload_(plan_.space(), kind),
+      device_name_(device.name()),
+      engine_(device.make_engine(workload_)),
+      capacity_(capacity) {}
+
+std::vector<Hit> CheckedEngine::hits(ShardRange range, const std::stop_token& stop) const {
+  std::vector<Hit> hits;
+  for (std::uint64_t first = range.first; first < range.end; first += engine_->batch()) {
+    if (stop.stop_requested()) throw Interrupted();
+    collect({first, std::min(range.end, first + engine_->batch())}, capacity_, hits, stop);
+  }
+  std::sort(hits.begin(), hits.end(), [](const Hit& a, const Hit& b) { return a.m < b.m; });
+  return hits;
+}
+
+void CheckedEngine::collect(ShardRange range, std::size_t capacity, std::vector<Hit>& hits,
+                            const std::stop_token& stop) const {
+  Proposal proposal = engine_->propose(range, capacity, stop);
+  const std::uint64_t expected = workload_.expected_cover(range);
+  if (proposal.covered != expected || proposal.flagged > expected ||
+      proposal.flags.size() != std::min<std::uint64_t>(proposal.flagged, capacity)) {
+    throw Error(fmt::format(
+        "engine {} on {} is faulty: in shards {}..{} it covered {} and flagged {}, where the plan counts {}",
+        name_of(kind()), device_name_, range.first, range.end - 1, proposal.covered, proposal.flagged,
+        expected));
+  }
+  if (proposal.flagged <= capacity) {
+    rebuild_hits(workload_, range, std::move(proposal.flags), hits, stop);
+    return;
+  }
+  proposal.flags = std::vector<Origin>();
+  if (range.size() == 1) {
+    collect(range, proposal.flagged, hits, stop);
+    return;
+  }
+  const std::uint64_t middle = std::midpoint(range.first, range.end);
+  collect({range.first, middle}, capacity, hits, stop);
+  collect({middle, range.end}, capacity, hits, stop);
+}
+
+double CheckedEngine::measure_rate(double seconds, int places) const {
+  const ShardSpace& space = plan_.space();
+  const auto total = static_cast<double>(space.weight_before(plan_.shards()));
+  double seconds_for_unit = 0;
+  for (int place = 0; place < places; ++place) {
+    const std::uint64_t first = plan_.take({0, plan_.shards()}, total * (place + 0.5) / places).end - 1;
+    ShardRange range{first, first + 1};
+    const auto work = [&] {
+      return static_cast<double>(space.weight_before(range.end) - space.weight_before(first));
+    };
+    const auto time = [&] {
+      const Stopwatch watch;
+      hits(range);
+      return watch.seconds();
+    };
+    const auto is_last = [&](double taken) { return taken >= seconds / 3 || range.end == plan_.shards(); };
+    // A run that would end the trial is repeated: another process may have had the core, and a GPU's first
+    // launch loads its code and allocates its buffers.
+    const auto confirmed_time = [&] {
+      const double taken = time();
+      return is_last(taken) ? std::min(taken, time()) : taken;
+    };
+    double taken = confirmed_time();
+    while (!is_last(taken)) {
+      const ShardRange longer = plan_.take({first, plan_.shards()}, 3 * work());
+      range.end = std::max(longer.end, range.end + 1);
+      taken = confirmed_time();
+    }
+    seconds_for_unit += taken / work() / places;
+  }
+  return std::max<double>(1, plan_.candidates()) / (seconds_for_unit * total);
+}
+
+}  // namespace zeroword

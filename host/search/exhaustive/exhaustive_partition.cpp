@@ -1,0 +1,98 @@
+#include <fmt/core.h>
+
+#include <cinttypes>
+#include <cmath>
+#include <cstdio>
+#include <numeric>
+
+#include "host/base/errors.hpp"
+#include "host/search/census.hpp"
+#include "host/search/exhaustive/exhaustive_finder.hpp"
+#include "host/search/exhaustive/shard_space.hpp"
+#include "host/search/yield.hpp"
+
+namespace zeroword {
+namespace {
+
+constexpr int kPlanVersion = 1;
+constexpr std::uint64_t kMostLookups = 20'000'000;  // about half a second
+
+class ExhaustivePartition : public Partition {
+ public:
+  ExhaustivePartition(std::shared_ptr<const ShardSpace> space, std::uint64_t candidates, bool exact)
+      : space_(std::move(space)), candidates_(candidates), exact_(exact) {}
+
+  const ShardSpace& space() const { return *space_; }
+  const Spec& spec() const override { return space_->spec(); }
+  std::string text() const override {
+    return fmt::format("version={} tile={} inner_primes={} shards={} candidates={} exact={:d}", kPlanVersion,
+                       space_->cut().tile, space_->cut().inner_primes, shards(), candidates_, exact_);
+  }
+
+  std::uint64_t shards() const override { return space_->shards(); }
+  std::uint64_t candidates() const override { return candidates_; }
+  bool candidates_are_exact() const override { return exact_; }
+  std::uint64_t weight_before(std::uint64_t shard) const override { return space_->weight_before(shard); }
+  double hits_in_weight() const override {
+    return hit_probability(spec(), static_cast<int>(spec().m_bits.high));
+  }
+  double primes_in_weight() const override {
+    double sum = 0;
+    for (auto bits = spec().m_bits.low; bits <= spec().m_bits.high; ++bits)
+      sum += primes_for_hit(spec(), static_cast<int>(bits));
+    return hits_in_weight() * sum / static_cast<double>(spec().m_bits.high - spec().m_bits.low + 1);
+  }
+  std::unique_ptr<Finder> make_finder(const Plan& plan, const Execution& execution,
+                                      const Accelerators& accelerators) const override {
+    return std::make_unique<ExhaustiveFinder>(plan, execution, accelerators);
+  }
+
+ private:
+  std::shared_ptr<const ShardSpace> space_;
+  std::uint64_t candidates_;
+  bool exact_;
+};
+
+std::shared_ptr<const Partition> plan_exhaustive(const Spec& spec) {
+  const std::vector<double> census = estimate_census(spec);
+  const double estimate = std::accumulate(census.begin(), census.end(), 0.0);
+  if (estimate > 0x1p63) refuse_too_many_candidates(estimate);
+  auto space = std::make_shared<const ShardSpace>(spec, choose_cut(spec));
+  const bool exact = space->shards() <= kMostLookups / space->multipliers().size();
+  const auto candidates = exact ? space->count_candidates({0, space->shards()})
+                                : static_cast<std::uint64_t>(std::round(estimate));
+  return std::make_shared<ExhaustivePartition>(std::move(space), candidates, exact);
+}
+
+std::shared_ptr<const Partition> load_exhaustive(const Spec& spec, const std::string& text) {
+  int version = 0, exact = 0;
+  Cut cut;
+  std::uint64_t shards = 0, candidates = 0;
+  // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): zeroword wrote this text
+  const int fields = std::sscanf(text.c_str(),
+                                 "version=%d tile=%" SCNu32 " inner_primes=%d shards=%" SCNu64
+                                 " candidates=%" SCNu64 " exact=%d",
+                                 &version, &cut.tile, &cut.inner_primes, &shards, &candidates, &exact);
+  if (version > kPlanVersion) {
+    throw Error(
+        fmt::format("this search was planned by a newer zeroword (plan version {}): upgrade", version));
+  }
+  if (fields == 6 && is_valid_cut(spec, cut)) {
+    auto space = std::make_shared<const ShardSpace>(spec, cut);
+    if (space->shards() == shards)
+      return std::make_shared<ExhaustivePartition>(std::move(space), candidates, exact != 0);
+  }
+  throw Error(fmt::format("the stored plan '{:.200}' does not fit its search", text));
+}
+
+}  // namespace
+
+std::shared_ptr<const Partition> exhaustive_partition(const Spec& spec, const std::string& stored) {
+  return stored.empty() ? plan_exhaustive(spec) : load_exhaustive(spec, stored);
+}
+
+const ShardSpace& Plan::space() const {
+  return dynamic_cast<const ExhaustivePartition&>(partition()).space();
+}
+
+}  // namespace zeroword
