@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cstdint>
+#include <new>
 #include <string>
 
 #include "host/base/errors.hpp"
@@ -26,11 +27,29 @@ ZEROWORD_INLINE unsigned long long add_to_counter(unsigned long long* counter, u
 
 #ifdef __CUDACC__
 
+// CUDA also keeps a failure as the thread's last error, where the next launch would take it for its own.
+inline void forget(cudaError_t status) noexcept {
+  if (status != cudaSuccess) cudaGetLastError();
+}
+
 inline void check(cudaError_t status) {
+  forget(status);
   if (status != cudaSuccess) throw Error(std::string("CUDA error: ") + cudaGetErrorString(status));
 }
 
 inline void select_device(int ordinal) { check(cudaSetDevice(ordinal)); }
+inline void try_select_device(int ordinal) noexcept { forget(cudaSetDevice(ordinal)); }
+
+// By default a thread spins while it waits for the current device, on a core that the provers need.
+inline void sleep_while_waiting() { check(cudaSetDeviceFlags(cudaDeviceScheduleBlockingSync)); }
+
+inline void* allocate_on_device(std::size_t bytes) {
+  void* memory = nullptr;
+  check(cudaMalloc(&memory, bytes));
+  return memory;
+}
+
+inline void free_on_device(void* memory) noexcept { forget(cudaFree(memory)); }
 
 template <class Body>
 __global__ void __launch_bounds__(kThreadsInBlock)
@@ -51,6 +70,10 @@ void run_grid(int columns, int rows, const Body& body) {
 #else
 
 inline void select_device(int /*ordinal*/) {}
+inline void try_select_device(int /*ordinal*/) noexcept {}
+inline void sleep_while_waiting() {}
+inline void* allocate_on_device(std::size_t bytes) { return operator new(bytes, std::align_val_t{256}); }
+inline void free_on_device(void* memory) noexcept { operator delete(memory, std::align_val_t{256}); }
 
 template <class Body>
 void run_grid(int columns, int rows, const Body& body) {

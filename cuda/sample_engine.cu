@@ -1,14 +1,10 @@
 // Engine `sample` on a GPU: a thread takes one column through a slice of the rows.
 #include <thrust/copy.h>
-#include <thrust/device_vector.h>
-#include <thrust/system_error.h>
 
 #include <algorithm>
-#include <mutex>
-#include <new>
 #include <tuple>
 
-#include "cuda/runtime.hpp"
+#include "cuda/device_state.hpp"
 #include "cuda/search_engine.hpp"
 #include "host/search/sample/one_lane.hpp"
 #include "host/search/sample/sampler.hpp"
@@ -59,18 +55,18 @@ class DeviceTable {
  public:
   explicit DeviceTable(const sample::Table& table)
       : rules_(table.rules()), tile_(table.tile), columns_(table.columns), flags_(16), flagged_(1) {
-    rules_.tile = tile_.data().get();
+    rules_.tile = raw(tile_);
   }
 
   std::vector<Flag> run(std::span<const Fraction> rows) {
-    if (rows_.size() < rows.size()) rows_.resize(rows.size());
+    grow(rows_, rows.size());
     thrust::copy(rows.data(), rows.data() + rows.size(), rows_.begin());
     const auto row_count = static_cast<int>(rows.size());
     for (;;) {
       flagged_[0] = 0;
-      run_grid(static_cast<int>(columns_.size()), (row_count + kRowsInSlice - 1) / kRowsInSlice,
-               TryRows{rules_, columns_.data().get(), rows_.data().get(), row_count, flags_.data().get(),
-                       flags_.size(), flagged_.data().get()});
+      run_grid(
+          static_cast<int>(columns_.size()), (row_count + kRowsInSlice - 1) / kRowsInSlice,
+          TryRows{rules_, raw(columns_), raw(rows_), row_count, raw(flags_), flags_.size(), raw(flagged_)});
       const unsigned long long count = flagged_[0];
       if (count <= flags_.size()) {
         std::vector<Flag> flags(count);
@@ -83,21 +79,22 @@ class DeviceTable {
 
  private:
   sample::Rules rules_;
-  thrust::device_vector<std::uint32_t> tile_;
-  thrust::device_vector<std::uint64_t> columns_;
-  thrust::device_vector<Fraction> rows_;
-  thrust::device_vector<Flag> flags_;
-  thrust::device_vector<unsigned long long> flagged_;
+  DeviceVector<std::uint32_t> tile_;
+  DeviceVector<std::uint64_t> columns_;
+  DeviceVector<Fraction> rows_;
+  DeviceVector<Flag> flags_;
+  DeviceVector<unsigned long long> flagged_;
 };
 
 class GpuSampler : public sample::Sampler {
  public:
-  GpuSampler(int ordinal, const sample::Table& table) : ordinal_(ordinal), table_(table) {}
+  GpuSampler(int ordinal, const sample::Table& table) : table_(ordinal, table) {}
 
   std::uint64_t batch() const override { return 1 << 28; }
 
   std::vector<Flag> propose(std::span<const Fraction> rows, const std::stop_token& stop) const override {
-    std::vector<Flag> flags = run_in_turn(rows, stop);
+    if (rows.empty()) return {};
+    std::vector<Flag> flags = table_.use(stop, [&](DeviceTable& table) { return table.run(rows); });
     std::sort(flags.begin(), flags.end(), [](const Flag& a, const Flag& b) {
       return std::tie(a.row, a.column) < std::tie(b.row, b.column);
     });
@@ -105,30 +102,7 @@ class GpuSampler : public sample::Sampler {
   }
 
  private:
-  std::vector<Flag> run_in_turn(std::span<const Fraction> rows, const std::stop_token& stop) const {
-    const std::lock_guard lock(mutex_);
-    if (stop.stop_requested()) throw Interrupted();
-    if (rows.empty()) return {};
-    // After a fault on the device even freeing fails, and Thrust's destructors would end the process. So the
-    // table is owned again only once a run has succeeded.
-    DeviceTable* table = on_device_.release();
-    try {
-      select_device(ordinal_);
-      if (table == nullptr) table = new DeviceTable(table_);
-      std::vector<Flag> flags = table->run(rows);
-      on_device_.reset(table);
-      return flags;
-    } catch (const thrust::system_error& error) {
-      throw Error(std::string("CUDA error: ") + error.what());
-    } catch (const std::bad_alloc&) {
-      throw Error("CUDA error: the GPU is out of memory");
-    }
-  }
-
-  int ordinal_;
-  const sample::Table& table_;
-  mutable std::mutex mutex_;
-  mutable std::unique_ptr<DeviceTable> on_device_;
+  DeviceState<DeviceTable> table_;
 };
 
 }  // namespace

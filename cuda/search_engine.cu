@@ -5,32 +5,19 @@
 
 #include <thrust/binary_search.h>
 #include <thrust/copy.h>
-#include <thrust/device_vector.h>
 #include <thrust/sequence.h>
 #include <thrust/sort.h>
-#include <thrust/system_error.h>
 #include <thrust/transform.h>
 
 #include <algorithm>
-#include <mutex>
-#include <new>
 
+#include "cuda/device_state.hpp"
 #include "cuda/search_threads.hpp"
 
 namespace zeroword::cuda {
 namespace {
 
 constexpr std::size_t kMostSlots = 1 << 20;
-
-template <class T>
-T* raw(thrust::device_vector<T>& vector) {
-  return thrust::raw_pointer_cast(vector.data());
-}
-
-template <class T>
-void grow(thrust::device_vector<T>& vector, std::size_t size) {
-  if (vector.size() < size) vector.resize(size);
-}
 
 // Everything of one engine that lives on the device.
 class DeviceSearch {
@@ -72,9 +59,10 @@ class DeviceSearch {
     grow(outer_, count);
     thrust::sequence(order_.begin(), order_.begin() + count);
     thrust::transform(order_.begin(), order_.begin() + count, sizes_.begin(), SizeOfSlot{slots});
-    thrust::sort_by_key(sizes_.begin(), sizes_.begin() + count, order_.begin());
+    thrust::sort_by_key(with_scratch(), sizes_.begin(), sizes_.begin() + count, order_.begin());
     const auto useful =
-        thrust::lower_bound(sizes_.begin(), sizes_.begin() + count, workload_.launch.high) - sizes_.begin();
+        thrust::lower_bound(with_scratch(), sizes_.begin(), sizes_.begin() + count, workload_.launch.high) -
+        sizes_.begin();
     thrust::transform(order_.begin(), order_.begin() + useful, sizes_.begin(), outer_.begin(),
                       ProductOfSlot{slots});
     return static_cast<int>(useful);
@@ -107,61 +95,30 @@ class DeviceSearch {
 
   const Workload& workload_;
   bool fast_doubles_;
-  thrust::device_vector<Generator> generators_;
-  thrust::device_vector<std::uint64_t> completions_;
-  thrust::device_vector<Factor> multipliers_;
-  thrust::device_vector<Product> inner_, outer_;
-  thrust::device_vector<std::uint32_t> order_;
-  thrust::device_vector<Size> sizes_;
-  thrust::device_vector<Origin> flags_;
-  thrust::device_vector<Counters> counters_;
+  DeviceVector<Generator> generators_;
+  DeviceVector<std::uint64_t> completions_;
+  DeviceVector<Factor> multipliers_;
+  DeviceVector<Product> inner_, outer_;
+  DeviceVector<std::uint32_t> order_;
+  DeviceVector<Size> sizes_;
+  DeviceVector<Origin> flags_;
+  DeviceVector<Counters> counters_;
 };
-
-// Runs `work` on a device, with Thrust's failures as ours.
-template <class Work>
-auto on_device(int ordinal, Work work) {
-  try {
-    select_device(ordinal);
-    return work();
-  } catch (const thrust::system_error& error) {
-    throw Error(std::string("CUDA error: ") + error.what());
-  } catch (const std::bad_alloc&) {
-    throw Error("CUDA error: the GPU is out of memory");
-  }
-}
 
 class GpuEngine : public Engine {
  public:
   GpuEngine(int ordinal, bool fast_doubles, const Workload& workload)
-      : ordinal_(ordinal),
-        batch_(kMostSlots / workload.multipliers.size()),
-        search_(on_device(ordinal, [&] { return std::make_unique<DeviceSearch>(workload, fast_doubles); })) {}
-
-  ~GpuEngine() override {
-    // After a fault on the device even freeing fails, and Thrust's destructors would end the process.
-    if (failed_) [[maybe_unused]]
-      const DeviceSearch* abandoned = search_.release();
-  }
+      : batch_(kMostSlots / workload.multipliers.size()), search_(ordinal, workload, fast_doubles) {}
 
   std::uint64_t batch() const override { return batch_; }
 
   Proposal propose(ShardRange range, std::size_t capacity, const std::stop_token& stop) const override {
-    const std::lock_guard lock(mutex_);
-    if (stop.stop_requested()) throw Interrupted();
-    try {
-      return on_device(ordinal_, [&] { return search_->run(range, capacity); });
-    } catch (const Error&) {
-      failed_ = true;
-      throw;
-    }
+    return search_.use(stop, [&](DeviceSearch& search) { return search.run(range, capacity); });
   }
 
  private:
-  int ordinal_;
   std::uint64_t batch_;
-  std::unique_ptr<DeviceSearch> search_;
-  mutable std::mutex mutex_;
-  mutable bool failed_ = false;
+  DeviceState<DeviceSearch> search_;
 };
 
 }  // namespace
