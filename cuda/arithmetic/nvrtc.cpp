@@ -36,7 +36,12 @@ Nvrtc::Nvrtc(int newest_major)
                    ? fmt::format("the NVIDIA driver is older than CUDA {}", kOldestNvrtc)
                    : fmt::format("NVRTC was not found: install a CUDA Toolkit from {} to {}, or set "
                                  "ZEROWORD_NVRTC to the path of its libnvrtc.so",
-                                 kOldestNvrtc, newest_major)) {}
+                                 kOldestNvrtc, newest_major)) {
+  int major = 0, minor = 0;
+  call("nvrtcVersion", &major, &minor);
+  version_ = fmt::format("{}.{}", major, minor);
+  library_.load_neighbour("libnvrtc-builtins.so." + version_);
+}
 
 // The arguments have exactly the types of the function's parameters.
 template <typename... Arguments>
@@ -83,10 +88,8 @@ std::string Nvrtc::compile(const std::string& source, int capability) const {
 }
 
 std::string Nvrtc::cached(const std::string& source, int capability) const {
-  int major = 0, minor = 0;
-  call("nvrtcVersion", &major, &minor);
   return kernels::cached_bytes(data_directory() / "kernels",
-                               fmt::format("NVRTC {}.{} for {}\n{}", major, minor, capability, source),
+                               fmt::format("NVRTC {} for {}\n{}", version_, capability, source),
                                [&] { return compile(source, capability); });
 }
 

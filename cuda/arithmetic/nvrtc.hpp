@@ -25,6 +25,7 @@ class Nvrtc {
   std::string output(void* program, const std::string& kind) const;
 
   SharedObject library_;
+  std::string version_;  // "13.0"
 };
 
 }  // namespace zeroword::cuda

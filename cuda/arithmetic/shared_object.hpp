@@ -3,6 +3,8 @@
 
 #include <dlfcn.h>
 
+#include <array>
+#include <climits>
 #include <cstdlib>
 #include <string>
 #include <vector>
@@ -30,6 +32,14 @@ class SharedObject {
   void bind(Function*& function, const char* name) const {
     function = reinterpret_cast<Function*>(dlsym(handle_, name));
     if (function == nullptr) throw Error(file_ + " is too old: it lacks " + name);
+  }
+
+  // The library asks the loader for that file by its name alone, which finds it outside the loader's path
+  // only if it is loaded already. Where it does not lie beside the library, the loader's path has to do.
+  void load_neighbour(const std::string& name) const {
+    std::array<char, PATH_MAX> folder{};
+    if (dlinfo(handle_, RTLD_DI_ORIGIN, folder.data()) == 0)
+      dlopen((folder.data() + ("/" + name)).c_str(), RTLD_NOW | RTLD_LOCAL);
   }
 
  private:
