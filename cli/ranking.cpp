@@ -140,7 +140,8 @@ void tell_notes(std::span<const BenchResults> machines) {
     for (const auto* rows : {&results.kernels, &results.estimates}) {
       for (const v1::RankedMeasurement& ranked : *rows) {
         const v1::Measurement& row = ranked.measurement();
-        const std::string note = fmt::format("note: {}: {}", row.workload(), row.note());
+        const std::string note =
+            fmt::format("note: {}: {}", row.workload().empty() ? row.target() : row.workload(), row.note());
         if (!row.note().empty() && told.insert(note).second) tell(printable(note));
       }
     }

@@ -148,7 +148,9 @@ void tell_stored_notes(const v1::PrimeDetails& details) {
   std::set<std::string> notes;
   for (const auto* rows : {&details.measurements(), &details.estimates()}) {
     for (const v1::Measurement& row : *rows) {
-      if (!row.note().empty()) notes.insert(fmt::format("note: {}: {}", row.workload(), row.note()));
+      if (!row.note().empty())
+        notes.insert(
+            fmt::format("note: {}: {}", row.workload().empty() ? row.target() : row.workload(), row.note()));
     }
   }
   for (const std::string& note : notes) tell(printable(note));

@@ -55,7 +55,8 @@ std::string figure_if_taken(double figure) { return figure > 0 ? time_text(figur
 std::string workload_facts(const MeasuredPrime& prime) {
   std::set<std::string> lines;
   for (const Measurement& row : prime.rows) {
-    if (!row.note.empty()) lines.insert(fmt::format("{}: {}", row.workload, row.note));
+    if (!row.note.empty())
+      lines.insert(fmt::format("{}: {}", row.workload.empty() ? row.target : row.workload, row.note));
     if (!row.counts.empty()) lines.insert(fmt::format("{} by {}: {}", row.op, row.algorithm, row.counts));
   }
   std::string html;

@@ -224,7 +224,8 @@ std::string report_html(std::span<const Report> machines, std::span<const std::s
   for (const MeasuredPrime& prime : machines.front().primes) {
     for (const Measurement& row : prime.rows) {
       if (!row.note.empty() && notes.insert(row.note).second)
-        missing += R"(<p class="verdict"><b>Note:</b> )" + html_text(row.workload + ": " + row.note) + "</p>";
+        missing += R"(<p class="verdict"><b>Note:</b> )" +
+                   html_text((row.workload.empty() ? row.target : row.workload) + ": " + row.note) + "</p>";
     }
   }
   for (const std::string& omission : omissions)

@@ -1,5 +1,5 @@
 // A run is cut into chunks, which take turns on a few streams. While one chunk is computed, the next is
-// copied to the device and the one before comes back.
+// copied to the device and the one before comes back. A chunk of long calculations takes several launches.
 #include "cuda/arithmetic/backend.hpp"
 
 #include <algorithm>
@@ -17,6 +17,8 @@ namespace {
 
 constexpr std::size_t kStreams = 4;
 constexpr std::size_t kChunkBytes = 16 << 20;  // of operands, unless one row has more
+constexpr std::size_t kChunkStateBytes = 256 << 20;
+constexpr char kUnfinished = 2;  // as a row's status
 
 using Streams = std::vector<Stream>;
 
@@ -28,13 +30,14 @@ struct Unsent {
 
 class GpuBackend : public calc::Backend {
  public:
-  GpuBackend(const field::Plan& plan, const calc::Calculation& calculation)
-      : kernel_(gpu_, rows_source(plan, calculation)),
+  GpuBackend(const field::Plan& plan, const calc::Calculation& calculation, std::uint64_t most_products)
+      : kernel_(gpu_, rows_source(plan, calculation, most_products)),
+        state_bytes_(slicing_of(plan, calculation, most_products).value_or(Slicing{}).state_bytes),
         number_bytes_((plan.layout.p().bits() + 7) / 8),
         unit_bytes_(number_bytes_ * calculation.operand_numbers()),
         result_bytes_(number_bytes_ * calculation.result_numbers()),
-        chunk_rows_(
-            std::min(std::size_t{kBlockThreads} * gpu_.multiprocessors(), kChunkBytes / unit_bytes_)) {}
+        chunk_rows_(std::min({std::size_t{kBlockThreads} * gpu_.multiprocessors(), kChunkBytes / unit_bytes_,
+                              kChunkStateBytes / (state_bytes_ + 1)})) {}
 
   std::size_t preferred_rows() const override { return kStreams * chunk_rows_; }
 
@@ -49,8 +52,10 @@ class GpuBackend : public calc::Backend {
       if (stop.stop_requested()) throw Interrupted();
       if (!unsent.operands.empty() && sent - received < kStreams) {
         send(streams[sent++ % kStreams], unsent);
-      } else {
+      } else if (is_finished(streams[received % kStreams])) {
         receive(streams[received++ % kStreams], results);
+      } else {
+        for (std::size_t chunk = received; chunk < sent; ++chunk) resume(streams[chunk % kStreams]);
       }
     }
     const std::scoped_lock lock(mutex_);
@@ -83,20 +88,45 @@ class GpuBackend : public calc::Backend {
 
   void send(Stream& stream, Unsent& unsent) const {
     std::size_t rows = std::min(chunk_rows_, unsent.operands.size() / unit_bytes_), units = rows;
-    std::vector<std::uint32_t> starts;
+    std::vector<std::uint32_t> words;
+    if (state_bytes_ > 0) words.push_back(0);  // the number of the launch
     if (!unsent.pairs.empty()) {
-      starts = pair_starts(unsent.pairs);
+      const std::vector<std::uint32_t> starts = pair_starts(unsent.pairs);
+      words.insert(words.end(), starts.begin(), starts.end());
       rows = starts.size() - 1;
       units = starts.back();
       unsent.pairs = unsent.pairs.subspan(rows);
     }
-    const std::size_t header = starts.size() * sizeof(std::uint32_t), bytes = units * unit_bytes_;
-    char* input = stream.prepare(header + bytes, rows * (result_bytes_ + 1));
-    if (header > 0) std::memcpy(input, starts.data(), header);
+    const std::size_t header = words.size() * sizeof(std::uint32_t), bytes = units * unit_bytes_;
+    const std::size_t scratch = state_bytes_ > 0 ? 16 + rows * state_bytes_ : 0;  // with room to align it
+    char* input = stream.prepare(header + bytes, rows * (result_bytes_ + 1), scratch);
+    if (header > 0) std::memcpy(input, words.data(), header);
     std::memcpy(input + header, unsent.operands.data(), bytes);
     unsent.operands.remove_prefix(bytes);
     stream.upload();
     stream.launch(kernel_, static_cast<std::uint32_t>(rows));
+    stream.download();
+  }
+
+  // A byte for each row, once the stream is idle.
+  std::string_view statuses(const Stream& stream) const {
+    const std::string_view output = stream.wait();
+    return output.substr(output.size() / (result_bytes_ + 1) * result_bytes_);
+  }
+
+  bool is_finished(const Stream& stream) const {
+    return state_bytes_ == 0 || statuses(stream).find(kUnfinished) == std::string_view::npos;
+  }
+
+  void resume(const Stream& stream) const {
+    if (is_finished(stream)) return;
+    const auto rows = static_cast<std::uint32_t>(statuses(stream).size());
+    std::uint32_t launch = 0;
+    std::memcpy(&launch, stream.input(), sizeof launch);
+    ++launch;
+    std::memcpy(stream.input(), &launch, sizeof launch);
+    stream.upload(sizeof launch);
+    stream.launch(kernel_, rows);
     stream.download();
   }
 
@@ -112,6 +142,7 @@ class GpuBackend : public calc::Backend {
 
   Gpu gpu_;
   Kernel kernel_;
+  std::size_t state_bytes_;  // of a row between launches; 0 where one launch does it all
   std::size_t number_bytes_;
   std::size_t unit_bytes_;  // of a row; for a sum of products, of a pair
   std::size_t result_bytes_;
@@ -120,16 +151,20 @@ class GpuBackend : public calc::Backend {
   std::vector<Streams> idle_;
 };
 
-std::unique_ptr<calc::Backend> make_backend(const calc::BackendRequest& request) {
+std::unique_ptr<calc::Backend> make_backend(const calc::BackendRequest& request,
+                                            std::uint64_t most_products) {
   const field::Plan plan =
       device_plan({.p = request.p, .radix = request.radix, .algorithms = request.algorithms});
-  auto backend = std::make_unique<GpuBackend>(plan, request.calculation);
+  auto backend = std::make_unique<GpuBackend>(plan, request.calculation, most_products);
   check_backend(*backend, plan.layout, request.calculation);
   return backend;
 }
 
 }  // namespace
 
-calc::Accelerator arithmetic() { return {Gpu::why_unavailable, make_backend}; }
+calc::Accelerator arithmetic(std::uint64_t most_products) {
+  return {Gpu::why_unavailable,
+          [=](const calc::BackendRequest& request) { return make_backend(request, most_products); }};
+}
 
 }  // namespace zeroword::cuda

@@ -1,5 +1,7 @@
 #include "cuda/arithmetic/gpu.hpp"
 
+#include <fmt/core.h>
+
 #include <array>
 #include <bit>
 
@@ -55,12 +57,19 @@ int Gpu::attribute(int code) const {
   return value;
 }
 
+std::string Gpu::description() const {
+  return fmt::format("{} (sm_{}, {} multiprocessors, driver for CUDA {}.{})", name(), capability(),
+                     multiprocessors(), driver_.version / 1000, driver_.version % 1000 / 10);
+}
+
+int Gpu::capability() const { return 10 * attribute(kCapabilityMajor) + attribute(kCapabilityMinor); }
+
 int Gpu::multiprocessors() const { return attribute(kMultiprocessors); }
 
 double Gpu::peak_hertz() const { return 1e3 * attribute(kClockKilohertz); }
 
 std::string Gpu::compile(const std::string& source) const {
-  return platform().nvrtc.cached(source, 10 * attribute(kCapabilityMajor) + attribute(kCapabilityMinor));
+  return platform().nvrtc.cached(source, capability());
 }
 
 const Driver& Gpu::enter() const {
@@ -95,15 +104,15 @@ Stream::Stream(const Gpu& gpu) : gpu_(gpu) {
 }
 
 // Freeing stalls every stream, so a buffer at least doubles when it grows.
-void Stream::resize(Buffer& buffer, std::size_t bytes) const {
-  if (bytes > buffer.capacity) {
+void Stream::resize(Buffer& buffer, std::size_t bytes, std::size_t scratch) const {
+  if (bytes > buffer.capacity || scratch > buffer.scratch) {
     const Driver& driver = gpu_.enter();
     const std::size_t capacity = std::bit_ceil(bytes);
-    buffer = {};
+    buffer = {.scratch = scratch > 0 ? std::bit_ceil(scratch) : 0};
     void* pinned = nullptr;
     driver.check(driver.pinned_allocate(&pinned, capacity, 0), "pin memory");
     buffer.pinned = gpu_.own(pinned, driver.pinned_free);
-    driver.check(driver.device_allocate(&buffer.address, capacity), "allocate memory");
+    driver.check(driver.device_allocate(&buffer.address, capacity + buffer.scratch), "allocate memory");
     buffer.on_device = gpu_.own(
         pinned, [&driver, address = buffer.address](void* /*token*/) { driver.device_free(address); });
     buffer.capacity = capacity;
@@ -111,16 +120,15 @@ void Stream::resize(Buffer& buffer, std::size_t bytes) const {
   buffer.size = bytes;
 }
 
-char* Stream::prepare(std::size_t input_bytes, std::size_t output_bytes) {
-  resize(input_, input_bytes);
-  resize(output_, output_bytes);
-  return static_cast<char*>(input_.pinned.get());
+char* Stream::prepare(std::size_t input_bytes, std::size_t output_bytes, std::size_t scratch_bytes) {
+  resize(input_, input_bytes, 0);
+  resize(output_, output_bytes, scratch_bytes);
+  return input();
 }
 
-void Stream::upload() const {
+void Stream::upload(std::size_t bytes) const {
   const Driver& driver = gpu_.enter();
-  driver.check(driver.upload(input_.address, input_.pinned.get(), input_.size, stream_.get()),
-               "take operands");
+  driver.check(driver.upload(input_.address, input(), bytes, stream_.get()), "take operands");
 }
 
 void Stream::launch(const Kernel& kernel, std::uint32_t count) const {

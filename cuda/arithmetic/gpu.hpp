@@ -24,6 +24,8 @@ class Gpu {
   Gpu& operator=(const Gpu&) = delete;
 
   std::string name() const;
+  // With what else its speed depends on: "NVIDIA H200 (sm_90, 132 multiprocessors, driver for CUDA 13.0)".
+  std::string description() const;
   int multiprocessors() const;
   double peak_hertz() const;
   // Through the kernel cache.
@@ -35,6 +37,7 @@ class Gpu {
 
  private:
   int attribute(int code) const;
+  int capability() const;
 
   const Driver& driver_;
   int device_ = 0;
@@ -58,9 +61,13 @@ class Stream {
  public:
   explicit Stream(const Gpu& gpu);
 
-  // Sets the sizes of the next transfers, and returns where the input goes. The stream must be idle.
-  char* prepare(std::size_t input_bytes, std::size_t output_bytes);
-  void upload() const;
+  // Sets the sizes of the next transfers, and returns where the input goes. The stream must be idle. The
+  // scratch memory follows the output, on the device alone.
+  char* prepare(std::size_t input_bytes, std::size_t output_bytes, std::size_t scratch_bytes = 0);
+  char* input() const { return static_cast<char*>(input_.pinned.get()); }
+  void upload() const { upload(input_.size); }
+  // Only the start of the input.
+  void upload(std::size_t bytes) const;
   void launch(const Kernel& kernel, std::uint32_t count) const;
   void download() const;
   // The output, as last downloaded.
@@ -73,8 +80,9 @@ class Stream {
     DeviceAddress address = 0;
     std::size_t size = 0;
     std::size_t capacity = 0;
+    std::size_t scratch = 0;  // on the device, beyond the capacity
   };
-  void resize(Buffer& buffer, std::size_t bytes) const;
+  void resize(Buffer& buffer, std::size_t bytes, std::size_t scratch) const;
 
   const Gpu& gpu_;
   Buffer input_;

@@ -131,7 +131,8 @@ Measurement measure_resident(const Gpu& gpu, const field::Plan& plan, const std:
           .ns_high = timing.high,
           .radix = plan.layout.radix(),
           .multiplications = kernels::count(function).multiplications,
-          .code_hash = kernels::digest(source)};
+          .code_hash = kernels::digest(source),
+          .note = "Measured on " + gpu.description() + "."};
 }
 
 DeviceBench device_bench() {

@@ -15,8 +15,8 @@ namespace zeroword::cuda {
 Timing time_launches(const Stream& stream, const Kernel& kernel, std::uint32_t count,
                      const std::stop_token& stop = {});
 
-// Checks the plan's kernel for the operation against FLINT, and times it. Leaves `expression`, `machine` and
-// `baseline_ns` empty.
+// Checks the plan's kernel for the operation against FLINT, and times it. The note names the GPU. Leaves
+// `expression`, `machine` and `baseline_ns` empty.
 Measurement measure_resident(const Gpu& gpu, const field::Plan& plan, const std::string& operation,
                              const std::stop_token& stop = {});
 

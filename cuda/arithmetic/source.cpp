@@ -79,6 +79,21 @@ std::string device_library(const field::Plan& plan) {
   return text;
 }
 
+// Of the function's definition, which follows its declaration. With the braces.
+std::string body_of(const std::string& library, const std::string& function) {
+  const std::size_t head = library.rfind("_mask " + function + "(");
+  const std::size_t begin = library.find('{', head), end = library.find("\n}\n", head);
+  if (end == std::string::npos) throw Error("the library has no function " + function);
+  return library.substr(begin, end + 2 - begin);
+}
+
+std::string byte_list(std::string_view bytes) {
+  std::string text;
+  for (const char byte : bytes)
+    text += fmt::format("{},", static_cast<int>(static_cast<unsigned char>(byte)));
+  return text;
+}
+
 std::string test_source(const field::Plan& plan) {
   constexpr int kCases = 12;
   const field::Reference field(plan.layout, 2);
@@ -90,9 +105,7 @@ std::string test_source(const field::Plan& plan) {
     const field::Number &a = samples[i], &b = samples[kCases - 1 - i];
     for (const field::Number& number : {a, b, field.add(a, b), field.sub(a, b), field.mul(a, b), field.inv(a),
                                         field.even(a), field.pow(a, b.re)}) {
-      bytes += "\n    ";
-      for (const char byte : packed(number.re, width) + packed(number.im, width))
-        bytes += fmt::format("{},", static_cast<int>(static_cast<unsigned char>(byte)));
+      bytes += "\n    " + byte_list(packed(number.re, width) + packed(number.im, width));
     }
   }
   return device_text(
@@ -123,20 +136,33 @@ field::Plan device_plan(field::Request request) {
   return plan;
 }
 
-std::string rows_source(const field::Plan& plan, const calc::Calculation& calculation) {
+std::string rows_source(const field::Plan& plan, const calc::Calculation& calculation,
+                        std::uint64_t most_products) {
   using enum calc::Kind;
   static const std::map<calc::Kind, std::string> kinds{
-      {kAdd, "kAdd"},   {kSub, "kSub"},           {kNeg, "kNeg"}, {kHalf, "kHalf"},
-      {kMul, "kMul"},   {kSqr, "kSqr"},           {kInv, "kInv"}, {kPow, "kPow"},
-      {kSqrt, "kSqrt"}, {kIsSquare, "kIsSquare"}, {kSop, "kSop"}};
+      {kAdd, "kAdd"}, {kSub, "kSub"}, {kNeg, "kNeg"}, {kHalf, "kHalf"}, {kMul, "kMul"},
+      {kSqr, "kSqr"}, {kInv, "kInv"}, {kPow, "kPow"}, {kSqrt, "kSqrt"}, {kIsSquare, "kIsSquare"}};
+  static const std::map<calc::Kind, std::string> sliced_kinds{
+      {kPow, "POW"}, {kSqrt, "SQRT"}, {kIsSquare, "IS_SQUARE"}, {kSop, "SOP"}};
   std::string text = device_library(plan);
   replace_all(text, "#pragma once\n", "");
-  return text + device_text("rows.cu", plan.name,
-                            {{"KIND", kinds.at(calculation.kind)},
-                             {"FIELD", plan.name + (calculation.degree == 2 ? "2" : "")},
-                             {"DEGREE", std::to_string(calculation.degree)},
-                             {"ELEMENTS", std::to_string(calculation.elements)},
-                             {"THREADS", std::to_string(kBlockThreads)}});
+  const std::string prefix = plan.name + (calculation.degree == 2 ? "2" : "");
+  field::Values values{{"FIELD", prefix},
+                       {"DEGREE", std::to_string(calculation.degree)},
+                       {"ELEMENTS", std::to_string(calculation.elements)},
+                       {"THREADS", std::to_string(kBlockThreads)}};
+  const std::optional<Slicing> slicing = slicing_of(plan, calculation, most_products);
+  values["KIND"] = (slicing ? sliced_kinds : kinds).at(calculation.kind);
+  if (!slicing) return text + device_text("rows.cu", plan.name, values);
+
+  const Integer even = plan.layout.p() - 1, root_exponent = even >> (even.trailing_zeros() + 1);
+  values.insert({{"STEPS", std::to_string(slicing->steps)},
+                 {"LEVELS", std::to_string(slicing->levels)},
+                 {"STATE_BYTES", std::to_string(slicing->state_bytes)},
+                 {"RESULT_NUMBERS", std::to_string(calculation.result_numbers())},
+                 {"ROOT_EXPONENT", byte_list(packed(root_exponent, root_exponent.bits() / 8 + 1))},
+                 {"SQRT_BODY", body_of(text, prefix + "_sqrt")}});
+  return text + device_text("sliced.cu", plan.name, values);
 }
 
 std::string resident_source(const kernels::Target& target, kernels::Function function) {

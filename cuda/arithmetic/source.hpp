@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "cuda/arithmetic/slicing.hpp"
 #include "host/calc/calculation.hpp"
 #include "host/field/sources.hpp"
 
@@ -16,8 +17,10 @@ inline constexpr unsigned kBlockThreads = 128;
 field::Plan device_plan(field::Request request);
 
 // Each of these two has one kernel: entry(const uint8_t* in, uint8_t* out, uint32_t count).
-// device/rows.cu.in and device/resident.cu.in state the layouts.
-std::string rows_source(const field::Plan& plan, const calc::Calculation& calculation);
+// device/resident.cu.in and device/rows.cu.in state the layouts, or device/sliced.cu.in where slicing_of()
+// has a value.
+std::string rows_source(const field::Plan& plan, const calc::Calculation& calculation,
+                        std::uint64_t most_products = kMostLimbProducts);
 std::string resident_source(const kernels::Target& target, kernels::Function function);
 
 // What `gen` writes: a header of device functions, a self-test and a Makefile.

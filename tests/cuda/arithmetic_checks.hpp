@@ -25,10 +25,11 @@ inline std::vector<std::string> every_calculation() {
 
 // A backend has met FLINT by the time that it is made.
 struct DeviceCalculation {
-  DeviceCalculation(const char* prime, const std::string& name)
+  DeviceCalculation(const char* prime, const std::string& name,
+                    std::uint64_t most_products = cuda::kMostLimbProducts)
       : layout(read_number(prime).value, 32),
         calculation(calc::find_calculation(name)),
-        backend(cuda::arithmetic().make({layout.p(), calculation})) {}
+        backend(cuda::arithmetic(most_products).make({layout.p(), calculation})) {}
 
   void check(int rows) const { cuda::check_backend(*backend, layout, calculation, rows); }
 

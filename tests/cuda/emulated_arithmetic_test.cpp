@@ -105,6 +105,32 @@ TEST_F(EmulatedGpuArithmetic, ARowMayBeLargerThanAChunk) {
             cuda::packed(9, 16) + cuda::packed(9 * 530'000, 16) + cuda::packed(18, 16));
 }
 
+// Products of three limbs count as 50, so a launch has one step, or a few.
+TEST_F(EmulatedGpuArithmetic, LongCalculationsGoOnOverManyLaunches) {
+  for (const char* name : {"pow", "fp2-pow", "sqrt", "is-square", "fp2-is-square", "fp2-sop"})
+    EXPECT_NO_THROW(DeviceCalculation(kSmallPrime, name, 850)) << name;
+  EXPECT_NO_THROW(DeviceCalculation("97", "fp2-sqrt", 1).check(600));
+  EXPECT_NO_THROW(DeviceCalculation("3", "fp2-sqrt", 1));
+}
+
+// An exponent of 64 bits or more takes 63 squarings, of at least 6 products each.
+TEST_F(EmulatedGpuArithmetic, ALaunchKeepsToItsBound) {
+  plant("crash 7");
+  EXPECT_NO_THROW(DeviceCalculation(kSmallPrime, "pow"));
+  EXPECT_THAT([] { DeviceCalculation(kSmallPrime, "pow", 60); }, ThrowsMessage<Error>(HasSubstr("illegal")));
+}
+
+TEST(Slicing, ThePowersOfALargePrimeAreSliced) {
+  const field::Plan large = cuda::device_plan({.p = read_number("2^3217-1").value});
+  for (const char* name : {"pow", "sqrt", "is-square", "sop", "fp2-pow", "fp2-sqrt", "fp2-is-square"}) {
+    const auto steps = cuda::slicing_of(large, calc::find_calculation(name)).value_or(cuda::Slicing{}).steps;
+    EXPECT_GT(steps, 0U) << name;
+    EXPECT_LE(steps * 2 * 101 * 101, cuda::kMostLimbProducts) << name;
+  }
+  EXPECT_FALSE(cuda::slicing_of(cuda::device_plan({.p = read_number(kPaperPrime).value}),
+                                calc::find_calculation("pow")));
+}
+
 TEST_F(EmulatedGpuArithmetic, ThreadsShareABackend) {
   const DeviceCalculation work(kSmallPrime, "mul");
   std::vector<std::future<void>> runs(3);

@@ -1,0 +1,29 @@
+// How a long calculation is spread over launches. A GPU that also draws a display ends any launch that lasts
+// a few seconds (two under Windows and WSL), and a launch lasts as long as its slowest thread.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "host/calc/calculation.hpp"
+#include "host/field/plan.hpp"
+
+namespace zeroword::cuda {
+
+// The products of limbs in one thread of one launch. At 50 cycles each and 1 GHz they would take 0.2 s.
+inline constexpr std::uint64_t kMostLimbProducts = 1 << 22;
+
+// What device/sliced.cu.in needs to know.
+struct Slicing {
+  std::uint64_t steps = 0;      // in one launch
+  int levels = 0;               // of halving in a square root's discrete logarithm
+  std::size_t state_bytes = 0;  // that a row keeps between launches
+};
+
+// Nothing where every row fits one launch. An inversion always does: its division steps take about 500,000
+// products at 4,096 bits.
+std::optional<Slicing> slicing_of(const field::Plan& plan, const calc::Calculation& calculation,
+                                  std::uint64_t most_products = kMostLimbProducts);
+
+}  // namespace zeroword::cuda
