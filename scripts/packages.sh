@@ -16,7 +16,7 @@ test_packages=(
   "clang-19|clang-18" "libclang-rt-19-dev|libclang-rt-18-dev"
   "clang-format-19|clang-format-18" "clang-tidy-22|clang-tidy-19|clang-tidy-18"
   slurmctld slurmd slurm-client munge
-  dpkg-dev file groff-base zsh fish
+  dpkg-dev xz-utils file groff-base zsh fish
 )
 # The Arm targets, the NEON engine and a processor without ADX are tested under emulation.
 test_packages+=(qemu-user gcc-arm-linux-gnueabihf libc6-dev-armhf-cross "llvm-19|llvm-18")

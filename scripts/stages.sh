@@ -51,6 +51,8 @@ stage_end-to-end() {
   "$python_tools/pytest" --numprocesses "$(($(parallel_jobs) + 1))" --dist loadfile
 }
 
+stage_gpu-bundle() { packaging/gpu-bundle/pack.sh build; }
+
 # shellcheck source=scripts/tidy.sh
 source "$(dirname "${BASH_SOURCE[0]}")/tidy.sh"
 # shellcheck source=scripts/sanitizers.sh

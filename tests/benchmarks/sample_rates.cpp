@@ -1,4 +1,4 @@
-// The yield of engine `sample` on one thread, in CPU time, beside its estimate.
+// The yield of engine `sample` on one thread, in CPU time (on a GPU, wall time), beside its estimate.
 // Usage: sample_rates SECONDS [FLAG=VALUE…]. It stops at that time, or after limit=N primes.
 #include <fmt/core.h>
 
@@ -6,6 +6,7 @@
 #include <set>
 
 #include "cuda/devices.hpp"
+#include "host/base/stopwatch.hpp"
 #include "host/number/form.hpp"
 #include "host/search/searcher.hpp"
 
@@ -27,17 +28,19 @@ void measure(double seconds, zeroword::SpecFlags flags) {
   std::size_t primes = 0;
   std::uint64_t shards = 0;
   const std::uint64_t step = searcher.on_cpu() ? 1 : 1024;
-  for (; cpu_seconds() < seconds && primes < limit; shards += step) {
+  const Stopwatch watch;
+  const auto elapsed = [&] { return searcher.on_cpu() ? cpu_seconds() : watch.seconds(); };
+  for (; elapsed() < seconds && primes < limit; shards += step) {
     for (const Hit& hit : searcher.search({shards, shards + step})) {
       if (!hits.insert(hit.m).second) continue;
       for (const ProvedExponent& prime : hit.primes) {
         ++primes;
-        fmt::print("{:6.1f} s  {}\n", cpu_seconds(), expression_of(prime.x, hit.factors, plan.spec().sign));
+        fmt::print("{:6.1f} s  {}\n", elapsed(), expression_of(prime.x, hit.factors, plan.spec().sign));
       }
     }
   }
   const auto trials = static_cast<double>(plan.partition().weight_before(shards));
-  const double estimate = trials * plan.partition().hits_in_weight(), spent = cpu_seconds();
+  const double estimate = trials * plan.partition().hits_in_weight(), spent = elapsed();
   fmt::print("{:.1f} s, {:.3g} trials/s; {} hits, {:.2f} of the estimate; {} primes, estimated {:.2f}\n",
              spent, trials / spent, hits.size(), static_cast<double>(hits.size()) / estimate, primes,
              trials * plan.partition().primes_in_weight());
