@@ -1,12 +1,11 @@
 // The few things that the engines need of CUDA itself.
-//
-// Under a host compiler they become plain loops, and Thrust uses its host system. The tests run the whole
-// of search_engine.cu that way on machines without a GPU.
 #pragma once
 
+#include <cuda_runtime_api.h>
+
 #include <cstdint>
-#include <new>
 #include <string>
+#include <typeinfo>
 
 #include "host/base/errors.hpp"
 #include "host/search/portability.hpp"
@@ -24,8 +23,6 @@ ZEROWORD_INLINE unsigned long long add_to_counter(unsigned long long* counter, u
   return (*counter += amount) - amount;
 #endif
 }
-
-#ifdef __CUDACC__
 
 // CUDA also keeps a failure as the thread's last error, where the next launch would take it for its own.
 inline void forget(cudaError_t status) noexcept {
@@ -51,37 +48,29 @@ inline void* allocate_on_device(std::size_t bytes) {
 
 inline void free_on_device(void* memory) noexcept { forget(cudaFree(memory)); }
 
+#ifdef __CUDACC__
 template <class Body>
 __global__ void __launch_bounds__(kThreadsInBlock)
     grid_kernel(const __grid_constant__ Body body, int columns) {
   const auto column = static_cast<int>(blockIdx.x * kThreadsInBlock + threadIdx.x);
   if (column < columns) body(column, static_cast<int>(blockIdx.y));
 }
+#else
+// Under a host compiler, the tests run the PTX of grid_kernel for that type of body.
+void launch_emulated(const std::type_info& type, dim3 blocks, const void* body, int columns);
+#endif
 
 // Runs body(column, row) over a grid, with neighbouring columns in one warp, and waits for it.
 template <class Body>
 void run_grid(int columns, int rows, const Body& body) {
   const dim3 blocks((columns + kThreadsInBlock - 1) / kThreadsInBlock, rows);
+#ifdef __CUDACC__
   grid_kernel<<<blocks, kThreadsInBlock>>>(body, columns);
+#else
+  launch_emulated(typeid(Body), blocks, &body, columns);
+#endif
   check(cudaGetLastError());
   check(cudaStreamSynchronize(nullptr));
 }
-
-#else
-
-inline void select_device(int /*ordinal*/) {}
-inline void try_select_device(int /*ordinal*/) noexcept {}
-inline void sleep_while_waiting() {}
-inline void* allocate_on_device(std::size_t bytes) { return operator new(bytes, std::align_val_t{256}); }
-inline void free_on_device(void* memory) noexcept { operator delete(memory, std::align_val_t{256}); }
-
-template <class Body>
-void run_grid(int columns, int rows, const Body& body) {
-  for (int row = 0; row < rows; ++row) {
-    for (int column = 0; column < columns; ++column) body(column, row);
-  }
-}
-
-#endif
 
 }  // namespace zeroword::cuda

@@ -1,4 +1,4 @@
-// The whole host path and the generated device code, on an emulated GPU.
+// The whole host path and the PTX that NVRTC makes of the generated code, on an emulated GPU.
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -29,8 +29,13 @@ class EmulatedGpuArithmetic : public testing::Test {
     EXPECT_NE(mkdtemp(home.data()), nullptr);
     setenv("ZEROWORD_HOME", home.c_str(), 1);
     setenv("ZEROWORD_CUDA_DRIVER", ZEROWORD_EMULATED_CUDA, 1);
-    setenv("ZEROWORD_NVRTC", ZEROWORD_EMULATED_CUDA, 1);
     plant("");
+  }
+  void SetUp() override {
+    if (const auto reason = cuda::Gpu::why_unavailable()) {
+      ASSERT_THAT(*reason, HasSubstr("NVRTC"));
+      GTEST_SKIP() << *reason;
+    }
   }
   void TearDown() override {
     EXPECT_EQ(ask("emulated_objects"), 0) << "something was not freed";
@@ -152,6 +157,11 @@ TEST_F(EmulatedGpuArithmetic, AWrongDeviceFailsItsSelfTest) {
   plant("flip 1");
   for (const char* name : {"mul", "sqrt", "is-square"})
     EXPECT_THAT([&] { DeviceCalculation(kSmallPrime, name); }, ThrowsMessage<Error>(HasSubstr("self-test")));
+}
+
+TEST_F(EmulatedGpuArithmetic, ACarryThatThePtxDropsIsCaught) {
+  plant("carry");
+  EXPECT_THAT([] { DeviceCalculation(kSmallPrime, "mul"); }, ThrowsMessage<Error>(HasSubstr("self-test")));
 }
 
 TEST_F(EmulatedGpuArithmetic, ATimedKernelIsChecked) {

@@ -1,16 +1,15 @@
-// Stands in for libcuda: a GPU of one multiprocessor, which runs on the host. A stream does nothing until it
-// is waited for, so a buffer that is read or reused too early gives a wrong result.
+// Stands in for libcuda: a GPU of one multiprocessor, which runs PTX on the host. A stream does nothing until
+// it is waited for, so a buffer that is read or reused too early gives a wrong result.
 //
-// $ZEROWORD_EMULATED_FAULT is "crash N" or "flip N". From the context's launch N on, counted from 1, every
-// call fails, as after an illegal address; or each launch gets one bit of its output wrong.
-#include <dlfcn.h>
-#include <unistd.h>
-
+// $ZEROWORD_EMULATED_FAULT is "crash N", "flip N" or "carry". From the context's launch N on, counted from 1,
+// every call fails, as after an illegal address; or each launch gets one bit of its output wrong; or the PTX
+// drops the carry into the upper half of its products.
 #include <algorithm>
+#include <array>
 #include <cstdint>
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
-#include <fstream>
 #include <functional>
 #include <map>
 #include <mutex>
@@ -19,13 +18,15 @@
 #include <utility>
 #include <vector>
 
+#include "tests/cuda/ptx/kernel.hpp"
+
 namespace {
 
-constexpr int kInvalidValue = 1, kInvalidContext = 201, kIllegalAddress = 700;
+constexpr int kInvalidValue = 1, kInvalidContext = 201, kInvalidPtx = 218, kIllegalAddress = 700;
 
 using Queue = std::vector<std::function<void()>>;
 using Blocks = std::map<const void*, std::vector<char>>;
-using Grid = void (*)(unsigned blocks, unsigned threads, void* in, void* out, unsigned count);
+using zeroword::ptx::Kernel;
 
 struct Emulator {
   std::mutex mutex;
@@ -72,12 +73,26 @@ int copy(Blocks& targets, void* to, Blocks& sources, const void* from, std::size
   });
 }
 
-std::string fault_of_next_launch() {
+std::string fault_at(int launch) {
   const char* setting = std::getenv("ZEROWORD_EMULATED_FAULT");
   std::string fault;
   int first = 0;
   std::istringstream(setting != nullptr ? setting : "") >> fault >> first;
-  return ++gpu.launches >= first ? fault : "";
+  return launch >= first ? fault : "";
+}
+
+// The driver has only a number to return, so the reason goes to the log.
+int failure(int status, const char* reason) {
+  std::fprintf(stderr, "emulated GPU: %s\n", reason);
+  return status;
+}
+
+int run(Kernel& kernel, zeroword::ptx::Grid grid, char* in, char* out, unsigned count) {
+  const std::array<zeroword::ptx::Region, 2> memory{
+      {{in, gpu.on_device.at(in).size()}, {out, gpu.on_device.at(out).size()}}};
+  std::array<void*, 3> arguments{&in, &out, &count};
+  const std::string fault = kernel.launch(grid, arguments.data(), memory);
+  return fault.empty() ? 0 : failure(kIllegalAddress, fault.c_str());
 }
 
 }  // namespace
@@ -92,7 +107,8 @@ int emulated_objects() {
 int emulated_most_busy_streams() { return std::exchange(gpu.most_busy_streams, 0); }
 
 int cuInit(unsigned) { return 0; }
-int cuDriverGetVersion(int* version) { return *version = 12000, 0; }
+// Newer than any NVRTC, as a driver must be.
+int cuDriverGetVersion(int* version) { return *version = 20000, 0; }
 int cuDeviceGet(int* device, int ordinal) { return *device = ordinal; }
 int cuDeviceGetName(char* name, int size, int) { return std::strncpy(name, "emulated GPU", size), 0; }
 int cuCtxSetCurrent(void* context) { return has_context = context == &gpu, 0; }
@@ -103,8 +119,9 @@ int cuGetErrorString(int status, const char** text) {
   return 0;
 }
 
+// No GPU has the capability 9.1, so NVRTC is asked for the PTX of 9.0 and not for machine code.
 int cuDeviceGetAttribute(int* value, int attribute, int) {
-  static const std::map<int, int> values{{13, 1'000'000}, {16, 1}, {75, 9}, {76, 0}};
+  static const std::map<int, int> values{{13, 1'000'000}, {16, 1}, {75, 9}, {76, 1}};
   *value = values.at(attribute);
   return 0;
 }
@@ -124,24 +141,24 @@ int cuDevicePrimaryCtxRelease_v2(int) {
 
 int cuModuleLoadData(void** module, const void* image) {
   return in_context([&] {
-    char* space = nullptr;
-    const long size = std::strtol(static_cast<const char*>(image), &space, 10);
-    std::string file = "/tmp/zeroword-emulated-XXXXXX";
-    close(mkstemp(file.data()));
-    std::ofstream(file, std::ios::binary).write(space + 1, size);
-    *module = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
-    unlink(file.c_str());
-    return *module != nullptr ? (++gpu.handles, 0) : kInvalidValue;
+    try {
+      std::string text = static_cast<const char*>(image);
+      if (fault_at(0) == "carry") text = zeroword::ptx::with_fault(text, "madc.hi", "mad.hi");
+      *module = new Kernel(text, "entry");
+      return ++gpu.handles, 0;
+    } catch (const std::exception& error) {
+      return failure(kInvalidPtx, error.what());
+    }
   });
 }
 
 int cuModuleUnload(void* module) {
-  return in_context([&] { return --gpu.handles, dlclose(module); }, true);
+  return in_context([&] { return delete static_cast<Kernel*>(module), --gpu.handles, 0; }, true);
 }
 
 int cuModuleGetFunction(void** function, void* module, const char* name) {
-  *function = dlsym(module, "run_grid");
-  return dlsym(module, name) != nullptr ? 0 : kInvalidValue;
+  *function = module;
+  return std::strcmp(name, "entry") == 0 ? 0 : kInvalidValue;
 }
 
 int cuMemAlloc_v2(void** address, std::size_t bytes) { return allocate(gpu.on_device, address, bytes); }
@@ -186,8 +203,8 @@ int cuLaunchKernel(void* function, unsigned blocks, unsigned, unsigned, unsigned
     char *in = *static_cast<char**>(arguments[0]), *out = *static_cast<char**>(arguments[1]);
     const unsigned count = *static_cast<unsigned*>(arguments[2]);
     if (blocks == 0 || !gpu.on_device.contains(in) || !gpu.on_device.contains(out)) return kInvalidValue;
-    return enqueue(stream, [=, fault = fault_of_next_launch()] {
-      reinterpret_cast<Grid>(function)(blocks, threads, in, out, count);
+    return enqueue(stream, [=, fault = fault_at(++gpu.launches)] {
+      gpu.failure = run(*static_cast<Kernel*>(function), {blocks, 1, threads}, in, out, count);
       if (fault == "flip") out[0] ^= 1;
       if (fault == "crash") gpu.failure = kIllegalAddress;
     });

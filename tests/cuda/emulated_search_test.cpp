@@ -1,0 +1,58 @@
+// Emulated: the CUDA engines, with the PTX that nvcc made of their kernels.
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <future>
+
+#include "cuda/search_engine.hpp"
+#include "host/base/errors.hpp"
+#include "host/search/exhaustive/self_test.hpp"
+#include "host/search/sample/sampler.hpp"
+#include "tests/cuda/emulated_runtime.hpp"
+#include "tests/host/search/reference.hpp"
+#include "tests/host/search/sample/checks.hpp"
+
+namespace zeroword::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+class EmulatedGpu : public testing::Test {
+ protected:
+  void SetUp() override {
+    EmulatedRuntime::reset();
+    if (EmulatedRuntime::instructions().empty()) GTEST_SKIP() << "CMAKE_CUDA_ARCHITECTURES asks for no PTX";
+  }
+
+  const std::shared_ptr<const Device> device = std::make_shared<cuda::GpuDevice>(1, "emulated");
+};
+
+// One test, since translating a kernel takes longer than running it.
+TEST_F(EmulatedGpu, EveryKernelAgreesWithItsOracle) {
+  expect_naive_hits(*device, 100);
+  expect_overflow_loses_nothing(*device);
+  expect_samples_of_cpu(device);
+  for (const auto& [kernel, instructions] : EmulatedRuntime::instructions())
+    EXPECT_GT(instructions, 0U) << kernel << " never ran";
+  EXPECT_EQ(EmulatedRuntime::allocations(), 0U);
+}
+
+TEST_F(EmulatedGpu, AThreadThatNeverUsedTheDeviceFreesItsMemory) {
+  const sample::Table table{.width = 32, .columns = {3, 5}};
+  auto sampler = device->make_sampler(table);
+  EXPECT_GT(EmulatedRuntime::allocations(), 0U);
+  std::async(std::launch::async, [&] { sampler.reset(); }).get();
+  EXPECT_EQ(EmulatedRuntime::allocations(), 0U);
+}
+
+// From then on freeing fails too, which must not end the process.
+TEST_F(EmulatedGpu, AFaultOnTheDeviceIsAnError) {
+  EmulatedRuntime::reset("ret;", "trap;");
+  EXPECT_THAT([&] { sample::require_planted_multipliers(*device); },
+              ThrowsMessage<Error>(HasSubstr("CUDA error: trap")));
+  EXPECT_GT(EmulatedRuntime::allocations(), 0U);
+}
+
+}  // namespace
+}  // namespace zeroword::test
