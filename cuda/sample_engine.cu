@@ -50,6 +50,16 @@ struct TryRows {
   }
 };
 
+struct DrawRows {
+  sample::RowDrawer drawer;
+  std::uint64_t first_shard;
+  Fraction* rows;
+
+  ZEROWORD_INLINE void operator()(int draw, int /*row*/) const {
+    drawer.draw(first_shard + draw / drawer.draws, draw % drawer.draws, rows + draw * drawer.windows);
+  }
+};
+
 // Everything of one sampler that lives on the device.
 class DeviceTable {
  public:
@@ -61,7 +71,18 @@ class DeviceTable {
   std::vector<Flag> run(std::span<const Fraction> rows) {
     grow(rows_, rows.size());
     thrust::copy(rows.data(), rows.data() + rows.size(), rows_.begin());
-    const auto row_count = static_cast<int>(rows.size());
+    return try_rows(static_cast<int>(rows.size()));
+  }
+
+  std::vector<Flag> run(const sample::RowDrawer& drawer, ShardRange shards) {
+    const auto draws = static_cast<int>(shards.size() * drawer.draws);
+    grow(rows_, draws * drawer.windows);
+    run_grid(draws, 1, DrawRows{drawer, shards.first, raw(rows_)});
+    return try_rows(draws * drawer.windows);
+  }
+
+ private:
+  std::vector<Flag> try_rows(int row_count) {
     for (;;) {
       flagged_[0] = 0;
       run_grid(
@@ -77,7 +98,6 @@ class DeviceTable {
     }
   }
 
- private:
   sample::Rules rules_;
   DeviceVector<std::uint32_t> tile_;
   DeviceVector<std::uint64_t> columns_;
@@ -86,22 +106,32 @@ class DeviceTable {
   DeviceVector<unsigned long long> flagged_;
 };
 
+std::vector<Flag> in_order(std::vector<Flag> flags) {
+  std::sort(flags.begin(), flags.end(), [](const Flag& a, const Flag& b) {
+    return std::tie(a.row, a.column) < std::tie(b.row, b.column);
+  });
+  return flags;
+}
+
 class GpuSampler : public sample::Sampler {
  public:
-  GpuSampler(int ordinal, const sample::Table& table) : table_(ordinal, table) {}
+  GpuSampler(int ordinal, const sample::Table& table) : drawer_(table.drawer), table_(ordinal, table) {}
 
   std::uint64_t batch() const override { return 1 << 28; }
 
   std::vector<Flag> propose(std::span<const Fraction> rows, const std::stop_token& stop) const override {
     if (rows.empty()) return {};
-    std::vector<Flag> flags = table_.use(stop, [&](DeviceTable& table) { return table.run(rows); });
-    std::sort(flags.begin(), flags.end(), [](const Flag& a, const Flag& b) {
-      return std::tie(a.row, a.column) < std::tie(b.row, b.column);
-    });
-    return flags;
+    return in_order(table_.use(stop, [&](DeviceTable& table) { return table.run(rows); }));
+  }
+
+  std::optional<std::vector<Flag>> draw_and_propose(ShardRange shards,
+                                                    const std::stop_token& stop) const override {
+    if (!drawer_) return std::nullopt;
+    return in_order(table_.use(stop, [&](DeviceTable& table) { return table.run(*drawer_, shards); }));
   }
 
  private:
+  std::optional<sample::RowDrawer> drawer_;
   DeviceState<DeviceTable> table_;
 };
 

@@ -38,7 +38,7 @@ std::string for_device(std::string text, const std::string& name) {
   replace_all(text, "#ifdef __GNUC__", "#if 1");
   replace_all(text, "defined(__GNUC__)", "0");
   replace_all(text, "__asm__", "asm");
-  replace_all(text, "\"+r\"", "PTX_WIDE_REGISTER");
+  replace_all(text, "\"+r\"", "\"+l\"");
   // A GPU multiplies 32 bits at a time, and its 128-bit sums would use the carry flag unseen.
   replace_all(text, "#ifdef __SIZEOF_INT128__", "#if 0");
   std::istringstream lines(text);

@@ -8,6 +8,7 @@ zeroword_library(ptx SOURCES ptx/kernel.cpp DEPENDS ${CMAKE_DL_LIBS})
 set_target_properties(zeroword_ptx PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_options(zeroword_ptx PRIVATE -O0)
 target_compile_definitions(zeroword_ptx PRIVATE ZEROWORD_PTX_TRANSLATOR="${CMAKE_CURRENT_SOURCE_DIR}/ptx/translate.py")
+zeroword_test(ptx SOURCES ptx/kernel_test.cpp DEPENDS zeroword_ptx zeroword_base)
 
 if(ZEROWORD_HAS_CUDA)
   find_path(THRUST_INCLUDE_DIR thrust/sort.h HINTS ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES} PATH_SUFFIXES cccl

@@ -8,6 +8,7 @@
 #include "host/base/errors.hpp"
 #include "host/search/exhaustive/self_test.hpp"
 #include "host/search/sample/sampler.hpp"
+#include "host/search/searcher.hpp"
 #include "tests/cuda/emulated_runtime.hpp"
 #include "tests/host/search/reference.hpp"
 #include "tests/host/search/sample/checks.hpp"
@@ -36,6 +37,14 @@ TEST_F(EmulatedGpu, EveryKernelAgreesWithItsOracle) {
   for (const auto& [kernel, instructions] : EmulatedRuntime::instructions())
     EXPECT_GT(instructions, 0U) << kernel << " never ran";
   EXPECT_EQ(EmulatedRuntime::allocations(), 0U);
+}
+
+TEST_F(EmulatedGpu, WrongRowsAreCaughtBeforeASearch) {
+  EmulatedRuntime::reset("clz.b64", "popc.b64");
+  const Plan plan =
+      few_trials_of(resolve_spec({{"engine", "sample"}, {"primes", "3..53"}, {"word", "52"}}).spec);
+  EXPECT_THAT([&] { Searcher(plan, {.device = "cuda"}, [&] { return DeviceSurvey{{device}}; }); },
+              ThrowsMessage<Error>(HasSubstr("draws other bases")));
 }
 
 TEST_F(EmulatedGpu, AThreadThatNeverUsedTheDeviceFreesItsMemory) {

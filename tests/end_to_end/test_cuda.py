@@ -1,14 +1,19 @@
 """The target `cuda` through the command line: without a GPU, and on an emulated one."""
 
+import ctypes
 import json
 import random
+import re
+import shutil
 import subprocess
+import sys
 
 import pytest
 from harness import BINARY, ROOT, SEED
 
 P = 2**89 - 1
 EMULATOR = BINARY.parents[1] / "tests/bin/libemulated_cuda.so"
+NVCC = shutil.which("nvcc") or shutil.which("/usr/local/cuda/bin/nvcc")
 NO_DRIVER = {"ZEROWORD_CUDA_DRIVER": "/nonexistent/libcuda.so"}
 
 
@@ -16,7 +21,9 @@ NO_DRIVER = {"ZEROWORD_CUDA_DRIVER": "/nonexistent/libcuda.so"}
 def emulated(zeroword):
     if not EMULATOR.exists():
         pytest.skip("the emulated GPU was not built")
-    zeroword.environment |= {"ZEROWORD_CUDA_DRIVER": str(EMULATOR), "ZEROWORD_NVRTC": str(EMULATOR)}
+    if not NVCC:
+        pytest.skip("the emulated GPU needs the NVRTC of a CUDA Toolkit")
+    zeroword.environment |= {"ZEROWORD_CUDA_DRIVER": str(EMULATOR)}
     return zeroword
 
 
@@ -69,15 +76,27 @@ def test_bench_on_two_servers_of_which_one_has_an_emulated_gpu(emulated):
 
 
 def test_gen_passes_its_own_test_when_emulated(zeroword, tmp_path):
+    if not NVCC:
+        pytest.skip("needs nvcc")
+    zeroword.run("gen", "3*2^66+1", "--target", "cuda", "--name", "fq", "--out", tmp_path, env=NO_DRIVER)
+    subprocess.check_call([NVCC, "-std=c++17", "-ptx", "fq_test.cu"], cwd=tmp_path)
+    [kernel] = re.findall(r"\.entry (\w+)", (tmp_path / "fq_test.ptx").read_text())
+    translator = [sys.executable, "-B", ROOT / "tests/cuda/ptx/translate.py"]
+    subprocess.check_call([*translator, "fq_test.ptx", kernel, "emulated.so"], cwd=tmp_path)
+    cases = int(re.search(r"kCases = (\d+)", (tmp_path / "fq_test.cu").read_text())[1])
+
+    launch = ctypes.CDLL(tmp_path / "emulated.so").launch
+    launch.restype = ctypes.c_char_p
+    failures, instructions = ctypes.c_int(0), ctypes.c_uint64(0)
+    arguments = ctypes.pointer(ctypes.pointer(ctypes.pointer(failures)))
+    memory = (ctypes.c_uint64 * 2)(ctypes.addressof(failures), ctypes.sizeof(failures))
+    assert launch(1, 1, cases, arguments, memory, 1, ctypes.byref(instructions)) is None
+    assert failures.value == 0 and instructions.value > 0
+
+
+def test_gen_needs_no_gpu_and_keeps_a_file_that_is_not_its_own(zeroword, tmp_path):
     words = ["gen", "3*2^66+1", "--target", "cuda", "--name", "fq", "--out", tmp_path]
     record = zeroword.json(*words, env=NO_DRIVER)
     assert record["files"] == ["fq.cuh", "fq_test.cu", "Makefile"] and not record["checked"]
-    main = """#include "fq_test.cu"
-    int main() { int bad = 0; for (; threadIdx.x < kCases; threadIdx.x++) check(&bad); return bad; }"""
-    model = ["-DZEROWORD_NO_ENTRY", "-include", ROOT / "tests/cuda/emulated_device.hpp"]
-    command = ["c++", "-std=c++17", "-w", *model, "-xc++", "-", "-o", "emulated"]
-    subprocess.run(command, input=main, text=True, cwd=tmp_path, check=True)
-    subprocess.check_call(tmp_path / "emulated")
-
     (tmp_path / "fq.cuh").write_text("mine")
     assert "--force" in zeroword.run(*words, env=NO_DRIVER, status=2).stderr

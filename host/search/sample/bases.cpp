@@ -1,7 +1,6 @@
 #include "host/search/sample/bases.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <utility>
 
 #include "host/base/errors.hpp"
@@ -18,28 +17,16 @@ bool is_listed(const std::vector<std::uint32_t>& primes, std::uint32_t prime) {
   return std::binary_search(primes.begin(), primes.end(), prime);
 }
 
+std::vector<int> exponents_drawn(const std::vector<Source>& sources, Size room, Size s1_room,
+                                 Random& random) {
+  std::vector<std::uint64_t> ends(sources.size());
+  std::vector<int> exponents(sources.size());
+  draw_exponents(sources.data(), static_cast<int>(sources.size()), room, s1_room, random, ends.data(),
+                 exponents.data());
+  return exponents;
+}
+
 }  // namespace
-
-// SplitMix64 (Steele, Lea and Flood, 2014), started from a hash of three words.
-class Bases::Random {
- public:
-  Random(std::uint64_t seed, std::uint64_t shard, std::uint64_t index) : state_(seed) {
-    state_ = next() ^ shard;
-    state_ = next() ^ index;
-    state_ = next();
-  }
-
-  std::uint64_t next() {
-    std::uint64_t value = state_ += 0x9e3779b97f4a7c15;
-    value = (value ^ value >> 30) * 0xbf58476d1ce4e5b9;
-    value = (value ^ value >> 27) * 0x94d049bb133111eb;
-    return value ^ value >> 31;
-  }
-  std::uint64_t below(std::uint64_t bound) { return static_cast<__uint128_t>(next()) * bound >> 64; }
-
- private:
-  std::uint64_t state_;
-};
 
 int window_width(const Spec& spec) { return std::min(spec.zero_words, 64 / spec.word) * spec.word; }
 
@@ -105,8 +92,8 @@ Bases::Bases(Spec spec, const Layout& layout)
       const int most = most_useful(spec_, prime).value_or(kUnbounded) - taken;
       const int share = in_s1 ? 0 : most >= 4 ? most / 4 : sources_.size() % 4 == 1 ? most : 0;
       const Size size = size_of(prime);
-      if (share > 0) for_columns.push_back({prime, size, share, false});
-      sources_.push_back({prime, size, most - share, in_s1});
+      if (share > 0) for_columns.push_back({size, prime, share, false});
+      sources_.push_back({size, prime, most - share, in_s1});
       if (in_s1) s1_room_ -= taken * size;
       if (!in_s1) tile *= Integer(prime).pow(exponent_in_tile(spec_, prime));
     }
@@ -118,36 +105,27 @@ Bases::Bases(Spec spec, const Layout& layout)
   const Size for_cofactor = size_of(row_cofactors(spec_, layout.rough).high);
   draw_columns(for_columns, std::min((room_ - for_cofactor) / 3, 64 * kOneBit - kSizeMargin));
   room_ -= size_of(table_.columns.back());
+  table_.drawer = row_drawer();
 }
 
-// In a smooth number taken uniformly, each prime's share of the bits is about exponentially distributed.
-// Weights drawn in that way spread the bases much more widely than equal ones would.
-std::vector<int> Bases::draw_exponents(const std::vector<Source>& sources, Size room, Size s1_room,
-                                       Random& random) {
-  std::vector<std::uint64_t> ends(sources.size());
-  std::uint64_t total = 0;
-  for (std::size_t i = 0; i < sources.size(); ++i) {
-    const std::uint64_t bits = random.next();
-    const std::uint32_t share = (std::countl_zero(bits) << 16) + (bits & 0xffff) + 4096;
-    ends[i] = total += share / static_cast<std::uint32_t>(sources[i].size * 16 / kOneBit);
+std::optional<RowDrawer> Bases::row_drawer() const {
+  const int limbs = (layout_.base_bits + 31) / 32;
+  if (sources_.size() > RowDrawer::kMostSources || limbs > RowDrawer::kMostLimbs ||
+      row_cofactors(spec_, layout_.rough) != Range{1, 1}) {
+    return std::nullopt;
   }
-  std::vector<int> exponents(sources.size());
-  const auto take = [&](std::size_t i) {
-    const Source& source = sources[i];
-    if (exponents[i] >= source.most || source.size > (source.in_s1 ? std::min(room, s1_room) : room))
-      return false;
-    ++exponents[i];
-    room -= source.size;
-    if (source.in_s1) s1_room -= source.size;
-    return true;
-  };
-  for (int misses = 0; total > 0 && misses < (room > 8 * kOneBit ? 32 : 4);)
-    misses =
-        take(std::upper_bound(ends.begin(), ends.end(), random.below(total)) - ends.begin()) ? 0 : misses + 1;
-  for (std::size_t i = 0; i < sources.size(); ++i) {
-    while (take(i)) continue;
-  }
-  return exponents;
+  RowDrawer drawer{.seed = spec_.seed,
+                   .source_count = static_cast<int>(sources_.size()),
+                   .room = room_,
+                   .s1_room = s1_room_,
+                   .limbs = limbs,
+                   .draws = layout_.draws,
+                   .windows = static_cast<int>(tops_.size()),
+                   .first_top = tops_.front(),
+                   .word = spec_.word};
+  std::ranges::copy(sources_, drawer.sources);
+  std::ranges::copy(common_value_.limbs(32, limbs), drawer.common);
+  return drawer;
 }
 
 void Bases::draw_columns(const std::vector<Source>& sources, Size room) {
@@ -161,7 +139,7 @@ void Bases::draw_columns(const std::vector<Source>& sources, Size room) {
       for (std::size_t i = 1; i < kMostSources; ++i) std::swap(all[i], all[i + random.below(all.size() - i)]);
       few.assign(all.begin(), all.begin() + kMostSources);
     }
-    const std::vector<int> exponents = draw_exponents(few, room, 0, random);
+    const std::vector<int> exponents = exponents_drawn(few, room, 0, random);
     std::uint64_t column = 1;
     for (std::size_t i = 0; i < few.size(); ++i) {
       for (int k = 0; k < exponents[i]; ++k) column *= few[i].prime;
@@ -186,7 +164,7 @@ Integer Bases::draw(std::uint64_t shard, int index, Factors* factors) const {
   Random random(spec_.seed, shard, index);
   const std::uint64_t cofactor = draw_cofactor(random);
   const std::vector<int> exponents =
-      draw_exponents(sources_, room_ - (cofactor == 1 ? 0 : size_of(cofactor)), s1_room_, random);
+      exponents_drawn(sources_, room_ - (cofactor == 1 ? 0 : size_of(cofactor)), s1_room_, random);
 
   Integer value = common_value_;
   std::uint64_t pending = cofactor;

@@ -56,18 +56,9 @@ class Bases {
   bool multiply_smooth(Factors& factors, std::uint64_t value) const;
 
  private:
-  struct Source {
-    std::uint32_t prime;
-    Size size;
-    int most;
-    bool in_s1;
-  };
-  class Random;
-
-  static std::vector<int> draw_exponents(const std::vector<Source>& sources, Size room, Size s1_room,
-                                         Random& random);
   std::uint64_t draw_cofactor(Random& random) const;
   void draw_columns(const std::vector<Source>& sources, Size room);
+  std::optional<RowDrawer> row_drawer() const;
 
   Spec spec_;
   Layout layout_;

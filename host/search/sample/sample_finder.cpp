@@ -15,8 +15,30 @@
 namespace zeroword::sample {
 namespace {
 
-constexpr std::uint64_t kMostRowsAtOnce = 1 << 14;
+constexpr std::uint64_t kMostRowsAtOnce = 1 << 19;  // a GPU's whole batch, with 512 columns
+constexpr double kMostFlagsAtOnce = 1 << 20;
+constexpr std::uint64_t kMostRowsInForecast = 1 << 14;
 constexpr double kFewHits = 100;  // about as many as one prime takes
+
+std::vector<Fraction> rows_of(const Bases& bases, ShardRange shards) {
+  std::vector<Fraction> rows;
+  for (std::uint64_t shard = shards.first; shard < shards.end; ++shard) bases.append_rows(shard, rows);
+  return rows;
+}
+
+// A device that drew other rows would lose every hit in silence. Without a tile, a third of the rows have a
+// flag.
+void require_rows_of_host(const Device& device, const Bases& bases) {
+  constexpr ShardRange kShards{123'456'789'012, 123'456'789'014};
+  const Table& table = bases.table();
+  const Table probe{
+      .width = table.width, .most = UINT64_MAX, .columns = {table.columns.back()}, .drawer = table.drawer};
+  const std::shared_ptr<const Sampler> sampler = sampler_on(device, probe);
+  const std::optional<std::vector<Flag>> flags = sampler->draw_and_propose(kShards, {});
+  const auto key = [](const Flag& flag) { return std::pair(flag.row, flag.multiplier); };
+  if (flags && !std::ranges::equal(*flags, sampler->propose(rows_of(bases, kShards), {}), {}, key, key))
+    throw Error("engine sample draws other bases on " + device.name() + " than on the host");
+}
 
 }  // namespace
 
@@ -44,6 +66,7 @@ void SampleFinder::start_devices() {
   samplers_.clear();
   for (const auto& device : devices_) {
     require_planted_multipliers(*device);
+    require_rows_of_host(*device, *bases_);
     samplers_.push_back(sampler_on(*device, bases_->table()));
   }
 }
@@ -95,16 +118,17 @@ void SampleFinder::rebuild(std::uint64_t shard, const Flag& flag, std::vector<Hi
 }
 
 std::vector<Hit> SampleFinder::search(ShardRange range, const std::stop_token& stop) const {
-  const std::uint64_t at_once =
-      std::max<std::uint64_t>(1, std::min(samplers_.front()->batch() / bases_->trials_in_shard(),
-                                          kMostRowsAtOnce / bases_->rows_in_shard()));
+  const auto trials = static_cast<std::uint64_t>(
+      std::min(static_cast<double>(samplers_.front()->batch()), kMostFlagsAtOnce / yield_.flags));
+  const std::uint64_t at_once = std::max<std::uint64_t>(
+      1, std::min(trials / bases_->trials_in_shard(), kMostRowsAtOnce / bases_->rows_in_shard()));
   std::vector<Hit> hits;
-  std::vector<Fraction> rows;
   for (std::uint64_t first = range.first; first < range.end; first += at_once) {
-    rows.clear();
-    for (std::uint64_t shard = first; shard < std::min(range.end, first + at_once); ++shard)
-      bases_->append_rows(shard, rows);
-    for (const Flag& flag : samplers_[turn_++ % samplers_.size()]->propose(rows, stop)) {
+    const ShardRange shards{first, std::min(range.end, first + at_once)};
+    const Sampler& sampler = *samplers_[turn_++ % samplers_.size()];
+    std::optional<std::vector<Flag>> flags = sampler.draw_and_propose(shards, stop);
+    if (!flags) flags = sampler.propose(rows_of(*bases_, shards), stop);
+    for (const Flag& flag : *flags) {
       if (stop.stop_requested()) throw Interrupted();
       rebuild(first + flag.row / bases_->rows_in_shard(), flag, hits);
     }
@@ -128,8 +152,8 @@ Forecast SampleFinder::forecast(int threads) const {
   const auto columns = bases_->table().columns.size();
   const std::uint64_t wanted = yield_.flags > 1e-3 ? 1 << 16 : samplers_.front()->batch();
   std::vector<Fraction> rows;
-  for (std::uint64_t shard = 0; rows.size() < std::clamp<std::uint64_t>(wanted / columns, 1, kMostRowsAtOnce);
-       ++shard)
+  for (std::uint64_t shard = 0;
+       rows.size() < std::clamp<std::uint64_t>(wanted / columns, 1, kMostRowsInForecast); ++shard)
     bases_->append_rows(shard, rows);
   rows.resize(std::min<std::size_t>(rows.size(), wanted / columns + 1));
   double on_device = 1;

@@ -1,4 +1,7 @@
-"""The meaning of one PTX instruction, as a C statement over machine.h. An operand is C text, or a list for a vector."""
+"""The meaning of one PTX instruction, as a C statement over machine.h.
+
+An operand is C text, or a list of such for a vector.
+"""
 
 import re
 
@@ -7,8 +10,8 @@ class Untranslatable(Exception):
     pass
 
 
-# In these tables a, b and c are the sources as the instruction's type, and A to D are the sources as they stand.
-# `unsigned` is that type without its sign, and `wide` has twice its `bits`.
+# In these tables a, b and c are the sources as the instruction's type, and A to D as they stand.
+# The type `wide` has twice its `bits`.
 INTEGER = {
     "mov": "{a}",
     "add": "{a} + {b}",
@@ -137,7 +140,9 @@ def move_vector(kind, target, source):
         moves = [f"{part} = (u{width})(whole >> {width * i});" for i, part in enumerate(target)]
         return f"{{ u64 whole = {source}; {' '.join(moves)} }}"
     width = int(kind[1:]) // len(source)
-    return f"{target} = {' | '.join(f'(u64)(u{width}){part} << {width * i}' for i, part in enumerate(source))};"
+    return (
+        f"{target} = {' | '.join(f'(u64)(u{width}){part} << {width * i}' for i, part in enumerate(source))};"
+    )
 
 
 def chained(name, reads, writes, kind, target, sources):
@@ -148,7 +153,8 @@ def chained(name, reads, writes, kind, target, sources):
         exact += f" {sign} READ_FLAG({flag_kind})"
     if not writes:
         return f"{target} = {exact};"
-    return f"{{ u{2 * bits} exact = {exact}; {target} = exact; flag = exact >> {bits} & 1; flag_kind = {flag_kind}; }}"
+    set_flag = f"flag = exact >> {bits} & 1; flag_kind = {flag_kind};"
+    return f"{{ u{2 * bits} exact = {exact}; {target} = exact; {set_flag} }}"
 
 
 def computation(name, kind, target, sources):

@@ -2,7 +2,8 @@
 
     translate.py MODULE.ptx KERNEL OUTPUT.so
 
-Threads run one after another, so there is no shared memory, barrier or warp operation. The C is left in OUTPUT.c.
+Threads run one after another, so there is no shared memory, barrier or warp operation.
+The C is left in OUTPUT.c.
 """
 
 import re
@@ -146,7 +147,9 @@ class Translation:
             raise Untranslatable(f"the module does not define {name}")
         function = read_function(self.text, self.heads[name])
         lines = [f"static void {c_name(name)}(void** arguments) {{"]
-        lines.append("const int callers_regions = region_count; u32 flag, flag_kind = kNoFlag; u64 discarded;")
+        lines.append(
+            "const int callers_regions = region_count; u32 flag, flag_kind = kNoFlag; u64 discarded;"
+        )
         epilogue = ["done: region_count = callers_regions;"]
         for i, variable in enumerate(function.results + function.parameters):
             own = c_name(variable["name"])

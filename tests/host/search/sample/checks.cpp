@@ -10,6 +10,11 @@
 
 namespace zeroword::test {
 
+Plan few_trials_of(const Spec& spec) {
+  const std::string text = Plan::make(spec).text();
+  return Plan::load(spec, text.substr(0, text.find("columns=")) + "columns=37 draws=2");
+}
+
 Plan random_sample_plan(std::mt19937_64& random) {
   const auto pick = [&](std::initializer_list<const char*> values) {
     return values.begin()[random() % values.size()];
@@ -35,9 +40,7 @@ Plan random_sample_plan(std::mt19937_64& random) {
     perhaps("hits", {"true"});
     flags["zero-words"] = flags["word"] == "8" ? pick({"1", "2"}) : "1";
     try {
-      const Spec spec = resolve_spec(flags).spec;
-      const std::string text = Plan::make(spec).text();
-      return Plan::load(spec, text.substr(0, text.find("columns=")) + "columns=37 draws=2");
+      return few_trials_of(resolve_spec(flags).spec);
     } catch (const InputError&) {
       continue;  // the conditions contradict each other
     }
@@ -72,6 +75,16 @@ void expect_samples_of_cpu(const std::shared_ptr<const Device>& device) {
     ASSERT_EQ(flags_on(*device), flags_on(*cpu_devices().back())) << "window of " << width << " bits";
   }
   const std::string id = device->id().starts_with("cpu") ? device->id() : "cuda";
+  // Long bases, whose rows a GPU draws itself. The searcher compares them with the host's.
+  for (const char* word : {"32", "52", "64"}) {
+    const Plan plan = few_trials_of(resolve_spec({{"engine", "sample"},
+                                                  {"primes", "3..131"},
+                                                  {"word", word},
+                                                  {"m-bits", "1000..1024"},
+                                                  {"hits", "true"}})
+                                        .spec);
+    EXPECT_NO_THROW(Searcher(plan, {.device = id}, [&] { return DeviceSurvey{{device}}; })) << word;
+  }
   for (int round = 0; round < 15; ++round) {
     const Plan plan = random_sample_plan(random);
     const Searcher searcher(plan, {.device = id}, [&] { return DeviceSurvey{{device, device}}; });

@@ -7,6 +7,8 @@
 
 namespace zeroword::test {
 
+// The planner's plan, with shards of some hundred trials.
+Plan few_trials_of(const Spec& spec);
 // A small search that mixes the conditions at random.
 Plan random_sample_plan(std::mt19937_64& random);
 
