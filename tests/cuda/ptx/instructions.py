@@ -65,6 +65,7 @@ DOUBLE = {
     "mul": "{a} * {b}",
     "div.rn": "{a} / {b}",
     "rcp.rn": "1 / {a}",
+    "rcp.approx.ftz": "1 / {a}",
     "fma.rn": "fma({a}, {b}, {c})",
     "selp": "{C} ? {a} : {b}",
 }
