@@ -41,6 +41,10 @@ std::string for_device(std::string text, const std::string& name) {
   replace_all(text, "\"+r\"", "\"+l\"");
   // A GPU multiplies 32 bits at a time, and its 128-bit sums would use the carry flag unseen.
   replace_all(text, "#ifdef __SIZEOF_INT128__", "#if 0");
+  // Where this is inlined twice, as for 2^32 − 5, NVRTC 13.0 lays its table over a live variable of the
+  // caller.
+  replace_all(text, "static void " + name + "_root_power(",
+              "static __noinline__ void " + name + "_root_power(");
   std::istringstream lines(text);
   text.clear();
   for (std::string line; std::getline(lines, line);) {

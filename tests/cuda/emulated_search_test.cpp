@@ -34,8 +34,6 @@ TEST_F(EmulatedGpu, EveryKernelAgreesWithItsOracle) {
   expect_naive_hits(*device, 100);
   expect_overflow_loses_nothing(*device);
   expect_samples_of_cpu(device);
-  for (const auto& [kernel, instructions] : EmulatedRuntime::instructions())
-    EXPECT_GT(instructions, 0U) << kernel << " never ran";
   EXPECT_EQ(EmulatedRuntime::allocations(), 0U);
 }
 

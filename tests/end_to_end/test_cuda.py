@@ -62,7 +62,7 @@ def test_bench_on_an_emulated_gpu(emulated):
     [row] = emulated.json("bench", 2**31 - 1, "--target", "cuda", "--op", "mul", "--no-store")
     assert (row["target"], row["algorithm"], row["radix"]) == ("cuda", "coarse", 32)
     assert row["ns"] > 0 and row["baseline_ns"] > 0
-    assert row["note"].startswith("Measured on emulated GPU (sm_90, ")
+    assert row["note"].startswith("Measured on emulated GPU (sm_91, ")
 
 
 def test_bench_on_two_servers_of_which_one_has_an_emulated_gpu(emulated):
