@@ -90,7 +90,7 @@ int failure(int status, const char* reason) {
 int run(Kernel& kernel, zeroword::ptx::Grid grid, char* in, char* out, unsigned count) {
   const std::array<zeroword::ptx::Region, 2> memory{
       {{in, gpu.on_device.at(in).size()}, {out, gpu.on_device.at(out).size()}}};
-  std::array<void*, 3> arguments{&in, &out, &count};
+  std::array<void*, 3> arguments{static_cast<void*>(&in), static_cast<void*>(&out), &count};
   const std::string fault = kernel.launch(grid, arguments.data(), memory);
   return fault.empty() ? 0 : failure(kIllegalAddress, fault.c_str());
 }
