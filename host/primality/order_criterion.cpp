@@ -33,8 +33,17 @@ bool OrderCriterion::is_promising(std::uint64_t witness) const {
 
 std::optional<std::vector<Integer>> OrderCriterion::confirm(std::uint64_t witness,
                                                             const std::vector<Integer>& primes) const {
+  return confirm_from(power(Integer(witness) % n_, first_exponent(primes)), primes);
+}
+
+Integer OrderCriterion::first_exponent(const std::vector<Integer>& primes) const {
+  return order_ / product_of(primes);
+}
+
+std::optional<std::vector<Integer>> OrderCriterion::confirm_from(const Integer& first_power,
+                                                                 const std::vector<Integer>& primes) const {
   std::vector<Integer> powers;
-  omit_each(power(Integer(witness) % n_, order_ / product_of(primes)), primes, powers);
+  omit_each(first_power, primes, powers);
   if (power(powers.front(), primes.front()) != identity_) return std::nullopt;
   std::vector<Integer> confirmed;
   for (std::size_t i = 0; i < primes.size(); ++i) {

@@ -34,6 +34,12 @@ class OrderCriterion {
   std::optional<std::vector<Integer>> confirm(std::uint64_t witness,
                                               const std::vector<Integer>& primes) const;
 
+  // Nearly all the work of confirm() is to raise the witness to this power. A caller that has done so itself
+  // goes on with the result.
+  Integer first_exponent(const std::vector<Integer>& primes) const;
+  std::optional<std::vector<Integer>> confirm_from(const Integer& first_power,
+                                                   const std::vector<Integer>& primes) const;
+
  private:
   Integer power(const Integer& element, const Integer& exponent) const;
   void omit_each(const Integer& element, std::span<const Integer> primes, std::vector<Integer>& powers) const;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "host/base/errors.hpp"
 #include "host/base/stop_scope.hpp"
 #include "host/number/flint.hpp"
 #include "host/number/small_primes.hpp"
@@ -78,21 +79,56 @@ Steps assemble_steps(const OrderCriterion& test, std::uint64_t witness, const st
   return {};
 }
 
-Steps prove_by_order(const OrderCriterion& test, const Factors& known, int depth) {
-  if (!test.is_enough(known.value())) return {};
-  const ProofBasis basis = choose_basis(test, known, depth);
-  if (basis.primes.empty() || !test.is_enough(basis.part)) return {};
-  int attempts = 0;
-  for (std::uint64_t witness = 2; witness < witness_bound && attempts < most_attempts; ++witness) {
-    if (!test.is_promising(witness)) continue;
-    StopScope::check();
-    ++attempts;
-    const auto confirmed = test.confirm(witness, basis.primes);
-    if (!confirmed) return {};
-    Steps steps = assemble_steps(test, witness, *confirmed, basis);
-    if (!steps.empty()) return within_certificate_limits(steps) ? steps : Steps();
+// Tries the promising witnesses in turn. The caller confirms each, and so can do that for many numbers at once.
+class WitnessSearch {
+ public:
+  WitnessSearch(OrderCriterion test, const Factors& known, int depth) : test_(std::move(test)) {
+    if (test_.is_enough(known.value())) basis_ = choose_basis(test_, known, depth);
+    is_over_ = basis_.primes.empty() || !test_.is_enough(basis_.part);
+    advance();
   }
-  return {};
+
+  bool is_over() const { return is_over_; }
+  Steps take_steps() { return std::move(steps_); }
+
+  void try_witness() { record(test_.confirm(witness_, basis_.primes)); }
+  // The same in two halves, for the N + 1 test.
+  LucasTerm term() const {
+    return {Integer(witness_) % test_.number(), test_.first_exponent(basis_.primes), test_.number()};
+  }
+  void try_witness(const Integer& value_of_term) { record(test_.confirm_from(value_of_term, basis_.primes)); }
+
+ private:
+  void advance() {
+    while (!is_over_) {
+      is_over_ = ++witness_ >= witness_bound || attempts_ >= most_attempts;
+      if (test_.is_promising(witness_)) break;
+    }
+    ++attempts_;
+  }
+
+  void record(const std::optional<std::vector<Integer>>& confirmed) {
+    if (confirmed) steps_ = assemble_steps(test_, witness_, *confirmed, basis_);
+    is_over_ = !confirmed || !steps_.empty();
+    if (!within_certificate_limits(steps_)) steps_.clear();
+    advance();
+  }
+
+  OrderCriterion test_;
+  ProofBasis basis_;
+  std::uint64_t witness_ = 1;
+  int attempts_ = 0;
+  bool is_over_ = false;
+  Steps steps_;
+};
+
+Steps prove_by_order(const OrderCriterion& test, const Factors& known, int depth) {
+  WitnessSearch search(test, known, depth);
+  while (!search.is_over()) {
+    StopScope::check();
+    search.try_witness();
+  }
+  return search.take_steps();
 }
 
 Steps prove_at_depth(const Integer& n, int depth) {
@@ -115,6 +151,34 @@ Steps prove_at_depth(const Integer& n, int depth) {
 
 Steps prove_from_factors(ProofMethod method, const Integer& n, const Factors& known) {
   return prove_by_order(OrderCriterion(method, n), known, 0);
+}
+
+std::vector<Steps> prove_by_n_plus_one(std::span<const Factors> neighbours, const Screen& screen,
+                                       const std::stop_token& stop) {
+  std::vector<WitnessSearch> searches;
+  searches.reserve(neighbours.size());
+  std::vector<WitnessSearch*> open;
+  for (const Factors& known : neighbours) {
+    if (stop.stop_requested()) throw Interrupted();
+    open.push_back(&searches.emplace_back(OrderCriterion(ProofMethod::n_plus_one, known.value() - 1), known, 0));
+  }
+  while (true) {
+    std::erase_if(open, [](const WitnessSearch* search) { return search->is_over(); });
+    if (open.empty()) break;
+    StopScope::check();
+    std::vector<LucasTerm> terms;
+    terms.reserve(open.size());
+    for (const WitnessSearch* search : open) terms.push_back(search->term());
+    const std::vector<Integer> values = screen.lucas_values(terms, stop);
+    for (std::size_t i = 0; i < open.size(); ++i) {
+      if (stop.stop_requested()) throw Interrupted();
+      open[i]->try_witness(values[i]);
+    }
+  }
+  std::vector<Steps> proofs;
+  proofs.reserve(searches.size());
+  for (WitnessSearch& search : searches) proofs.push_back(search.take_steps());
+  return proofs;
 }
 
 Steps prove_any(const Integer& n) { return prove_at_depth(n, 0); }

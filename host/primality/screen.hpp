@@ -1,4 +1,5 @@
-// Fermat's test to base 2 on many numbers at once. It spares the prover nearly every composite.
+// Fermat's test to base 2 on many numbers at once. It spares the prover nearly every composite. The same lanes
+// compute the prover's long Lucas sequences.
 #pragma once
 
 #include <span>
@@ -11,6 +12,13 @@
 namespace zeroword {
 
 struct ScreenBatch;
+
+// The arguments of lucas_v (lucas.hpp), with index ≤ n + 1.
+struct LucasTerm {
+  Integer trace;
+  Integer index;
+  Integer n;
+};
 
 class Screen {
  public:
@@ -27,6 +35,9 @@ class Screen {
   // whether n is prime. An odd prime always passes. Thread-safe. Throws Interrupted soon after `stop`.
   std::vector<bool> passes(std::span<const Integer> neighbours, int sign,
                            const std::stop_token& stop = {}) const;
+
+  // lucas_v of each. Thread-safe. Throws Interrupted soon after `stop`.
+  std::vector<Integer> lucas_values(std::span<const LucasTerm> terms, const std::stop_token& stop = {}) const;
 
  private:
   explicit Screen(void (*lanes)(ScreenBatch&));

@@ -1,140 +1,180 @@
-// Montgomery squaring by columns, with limbs so short that no carry is needed within a column.
+// Montgomery products by columns, in doubles that hold whole numbers. Two fused multiply-adds give both halves
+// of a product exactly (Emmart, Zheng and Weems, "Faster modular exponentiation using double precision floating
+// point arithmetic on the GPU", 2018). Here the first also sums the high halves, so a product of two limbs of
+// about 48 bits takes four operations.
 // ZEROWORD_LANES names the result, and ZEROWORD_HIGHWAY_TARGET is the set that the flags must have enabled.
 #include "host/primality/screen_lanes.hpp"
 
 #include <hwy/highway.h>
 
-static_assert(HWY_TARGET == ZEROWORD_HIGHWAY_TARGET);
+#include <cstring>
+
+static_assert(HWY_TARGET == ZEROWORD_HIGHWAY_TARGET && HWY_NATIVE_FMA);
 HWY_BEFORE_NAMESPACE();
 
 namespace zeroword {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
-using Words = hn::ScalableTag<std::uint64_t>;
-using Halves = hn::Repartition<std::uint32_t, Words>;
-using Vector = hn::Vec<Words>;
+using Doubles = hn::ScalableTag<double>;
+using Words = hn::RebindToUnsigned<Doubles>;
+using Vector = hn::Vec<Doubles>;
+using Limbs = ScreenBatch::Limbs;
 
-constexpr std::size_t kWidth = hn::MaxLanes(Words());
+constexpr std::size_t kWidth = hn::MaxLanes(Doubles());
 constexpr std::size_t kVectors = kScreenLanes / kWidth;
-constexpr std::uint64_t kLimbMask = (std::uint64_t{1} << kScreenLimbBits) - 1;
 
-// Several vectors go through each loop together, which hides the latency of their carries.
+// Several vectors go through each loop together, which hides the latency of their sums.
 template <class Step>
 HWY_INLINE void each_vector(Step step) {
 #pragma GCC unroll 4
   for (std::size_t v = 0; v < kVectors; ++v) step(v);
 }
 
-HWY_INLINE Vector load(const std::uint64_t* limb, std::size_t v) {
-  return hn::Load(Words(), limb + v * kWidth);
+HWY_INLINE Vector load(const double* limb, std::size_t v) { return hn::Load(Doubles(), limb + v * kWidth); }
+HWY_INLINE void store(Vector value, double* limb, std::size_t v) {
+  hn::Store(value, Doubles(), limb + v * kWidth);
 }
-HWY_INLINE void store(Vector value, std::uint64_t* limb, std::size_t v) {
-  hn::Store(value, Words(), limb + v * kWidth);
-}
-HWY_INLINE Vector times(Vector a, Vector b) {
-  return hn::MulEven(hn::BitCast(Halves(), a), hn::BitCast(Halves(), b));
-}
-HWY_INLINE Vector low_limb(Vector value) { return value & hn::Set(Words(), kLimbMask); }
+HWY_INLINE Vector all(double value) { return hn::Set(Doubles(), value); }
 
-// Two columns are summed together, which saves a quarter of the loads and half of the loops.
-struct ColumnPair {
-  Vector even[kVectors], odd[kVectors];
+// With limbs of w bits. The doubles within 2^(51+w) of `bias` are the multiples of 2^w, so a sum that starts
+// there is rounded to whole limbs.
+struct Radix {
+  explicit Radix(int limb_bits)
+      : inverse(1 / static_cast<double>(std::uint64_t{1} << limb_bits)), bias(kUnitBias / inverse) {}
+  HWY_INLINE Vector carry_of(Vector biased) const { return hn::MulSub(biased, all(inverse), all(kUnitBias)); }
 
-  // Adds the products of a[first], …, a[last] with those limbs of b that put them in these columns.
-  HWY_INLINE void add(const ScreenBatch::Limbs& a, const ScreenBatch::Limbs& b, int column, int first,
+  static constexpr double kUnitBias = 0x1.8p52;
+  double inverse;  // 2^−w
+  double bias;
+};
+
+// Its value is exactly high − bias + low. Each product leaves at most 2^(w−1) in `low`, so that stays within
+// ±2^52, and a carry within ±2^51 can join it.
+struct Column {
+  Vector high[kVectors], low[kVectors];
+
+  HWY_INLINE void add(const double* a, const double* b) {
+    each_vector([&](std::size_t v) {
+      Vector left = load(a, v), right = load(b, v);
+      asm("" : "+v"(left.raw), "+v"(right.raw));  // or the compiler loads one twice, and loads become the limit
+      const Vector before = high[v];
+      high[v] = hn::MulAdd(left, right, before);
+      low[v] += hn::MulAdd(left, right, before - high[v]);
+    });
+  }
+
+  // Adds the products of a[first], …, a[last] with those limbs of b that put them in this column.
+  HWY_INLINE void add(const Limbs& a, const Limbs& b, int column, int first,
                       int last) {
-    for (int i = first; i <= last; ++i) {
-      each_vector([&](std::size_t v) {
-        const Vector limb = load(a[i], v);
-        even[v] += times(limb, load(b[column - i], v));
-        odd[v] += times(limb, load(b[column - i + 1], v));
-      });
-    }
+    for (int i = first; i <= last; ++i) add(a[i], b[column - i]);
   }
 };
 
-// Turns a column into a digit of the quotient or a limb of the result, and leaves its carry. Where n ≡ kSign
-// modulo a limb, the digit is the column's low limb or its negative. kSign = 0 is for any odd n.
-template <int kSign>
-HWY_INLINE void settle(Vector* sums, int column, int limbs, ScreenBatch& batch,
-                       ScreenBatch::Limbs& quotient) {
-  if (column >= limbs) {
-    // No later column reads this limb.
-    each_vector([&](std::size_t v) { store(low_limb(sums[v]), batch.value[column - limbs], v); });
-  } else {
-    each_vector([&](std::size_t v) {
-      const Vector digit = low_limb(kSign < 0   ? sums[v]
-                                    : kSign > 0 ? hn::Zero(Words()) - sums[v]
-                                                : times(sums[v], load(batch.inverse, v)));
-      store(digit, quotient[column], v);
-      if (kSign >= 0) sums[v] += kSign > 0 ? digit : times(digit, load(batch.modulus[0], v));
-    });
-  }
-  each_vector([&](std::size_t v) { sums[v] = hn::ShiftRight<kScreenLimbBits>(sums[v]); });
-}
-
-template <int kSign>
-HWY_INLINE void square(ScreenBatch& batch, ScreenBatch::Limbs& quotient) {
-  const int limbs = batch.limbs, skipped = HWY_MAX(batch.zero_limbs, 2);
-  const ScreenBatch::Limbs& modulus = kSign == 0 ? batch.modulus : batch.neighbour;
-  alignas(64) std::uint64_t carries[kScreenLanes] = {};
-  for (int column = 0; column < 2 * limbs; column += 2) {
-    const int first = HWY_MAX(0, column - limbs + 1), middle = column / 2;
-    ColumnPair sums;
-    each_vector([&](std::size_t v) {
-      sums.even[v] = hn::Zero(Words());
-      sums.odd[v] = times(load(batch.value[middle], v), load(batch.value[middle + 1], v));
-    });
-    sums.add(batch.value, batch.value, column, first, middle - 1);
-    each_vector([&](std::size_t v) {
-      const Vector limb = load(batch.value[middle], v);
-      sums.even[v] += sums.even[v] + times(limb, limb) + load(carries, v);
-      sums.odd[v] += sums.odd[v];
-    });
-    sums.add(quotient, modulus, column, first, HWY_MIN(limbs - 1, column + 1 - skipped));
-    settle<kSign>(sums.even, column, limbs, batch, quotient);
-    each_vector([&](std::size_t v) { sums.odd[v] += sums.even[v]; });
-    if (batch.zero_limbs < 2 && column < limbs) {
-      each_vector(
-          [&](std::size_t v) { sums.odd[v] += times(load(quotient[column], v), load(modulus[1], v)); });
+// value = value·other/R − subtrahend. A null `other` stands for the value itself, and a null subtrahend for 0.
+HWY_INLINE void multiply(const ScreenBatch& batch, const Radix& radix, Limbs& value, const Limbs* other,
+                         const Limbs* subtrahend) {
+  const int limbs = batch.limbs, skipped = batch.zero_limbs;
+  alignas(64) Limbs quotient;
+  Vector carries[kVectors];
+  each_vector([&](std::size_t v) { carries[v] = all(0); });
+  for (int column = 0; column < 2 * limbs - 1; ++column) {
+    const int first = HWY_MAX(0, column - limbs + 1);
+    Column sum;
+    each_vector([&](std::size_t v) { sum.high[v] = all(radix.bias), sum.low[v] = all(0); });
+    if (other != nullptr) {
+      sum.add(value, *other, column, first, column - first);
+      each_vector([&](std::size_t v) { sum.low[v] += carries[v]; });
+    } else {
+      sum.add(value, value, column, first, (column + 1) / 2 - 1);
+      each_vector([&](std::size_t v) {
+        sum.high[v] = hn::MulSub(sum.high[v], all(2), all(radix.bias));
+        sum.low[v] = hn::MulAdd(sum.low[v], all(2), carries[v]);
+      });
+      if (column % 2 == 0) sum.add(value[column / 2], value[column / 2]);
     }
-    settle<kSign>(sums.odd, column + 1, limbs, batch, quotient);
-    each_vector([&](std::size_t v) { store(sums.odd[v], carries, v); });
+    sum.add(quotient, batch.reducer, column, first, HWY_MIN(limbs - 1, column - skipped));
+    // No later column reads this limb of the value.
+    double* const limb = column < limbs ? quotient[column] : value[column - limbs];
+    each_vector([&](std::size_t v) {
+      if (subtrahend != nullptr && column >= limbs) sum.low[v] -= load((*subtrahend)[column - limbs], v);
+      const Vector rounded = sum.high[v] + sum.low[v];
+      store(sum.low[v] + (sum.high[v] - rounded), limb, v);
+      carries[v] = radix.carry_of(rounded);
+    });
   }
+  each_vector([&](std::size_t v) {
+    if (subtrahend != nullptr) carries[v] -= load((*subtrahend)[limbs - 1], v);
+    store(carries[v], value[limbs - 1], v);
+  });
 }
 
-HWY_INLINE void double_where_set(ScreenBatch& batch, int bit) {
-  Vector masks[kVectors], carries[kVectors];
+// No bit outside the exponents is set.
+HWY_INLINE auto lanes_with_bit(const ScreenBatch& batch, int bit, std::size_t v) {
+  const auto word = bit < 0 || bit >= batch.bits ? hn::Zero(Words())
+                                                 : hn::Load(Words(), batch.exponent[bit / 64] + v * kWidth);
+  return hn::RebindMask(Doubles(), hn::TestBit(word, hn::Set(Words(), std::uint64_t{1} << (bit & 63))));
+}
+
+// A carry is 1 at most, and goes no further than the next limb.
+HWY_INLINE void double_where_set(ScreenBatch& batch, const Radix& radix, int bit) {
+  Vector factors[kVectors], carries[kVectors];
   each_vector([&](std::size_t v) {
-    const Vector limb = load(batch.neighbour[bit / kScreenLimbBits], v);
-    carries[v] = hn::Zero(Words());
-    masks[v] = carries[v] - (hn::ShiftRightSame(limb, bit % kScreenLimbBits) & hn::Set(Words(), 1));
+    factors[v] = hn::IfThenElse(lanes_with_bit(batch, bit, v), all(2), all(1));
+    carries[v] = all(0);
   });
   for (int limb = 0; limb < batch.limbs; ++limb) {
     each_vector([&](std::size_t v) {
-      const Vector value = load(batch.value[limb], v), sum = value + (value & masks[v]) + carries[v];
-      store(low_limb(sum), batch.value[limb], v);
-      carries[v] = hn::ShiftRight<kScreenLimbBits>(sum);
+      const Vector value = load(batch.value[limb], v);
+      const Vector rounded = hn::MulAdd(value, factors[v], all(radix.bias));
+      store(hn::MulAdd(value, factors[v], all(radix.bias) - rounded) + carries[v], batch.value[limb], v);
+      carries[v] = radix.carry_of(rounded);
     });
   }
 }
 
-template <int kSign>
 __attribute__((noinline, flatten)) void raise_two(ScreenBatch& batch) {
-  alignas(64) ScreenBatch::Limbs quotient;
+  const Radix radix(batch.limb_bits);
   for (int bit = batch.bits - 1; bit >= 0; --bit) {
-    square<kSign>(batch, quotient);
-    if (bit >= batch.zero_limbs * kScreenLimbBits) double_where_set(batch, bit);
+    multiply(batch, radix, batch.value, nullptr, nullptr);
+    if (bit >= batch.zero_bits) double_where_set(batch, radix, bit);
   }
+}
+
+// Swaps the two in the lanes where this bit of the exponent differs from the one above it.
+HWY_INLINE void swap_at_change(const ScreenBatch& batch, int bit, Limbs& one, Limbs& other) {
+  each_vector([&](std::size_t v) {
+    const auto changes = hn::Xor(lanes_with_bit(batch, bit, v), lanes_with_bit(batch, bit + 1, v));
+    for (int limb = 0; limb < batch.limbs; ++limb) {
+      const Vector a = load(one[limb], v), b = load(other[limb], v);
+      store(hn::IfThenElse(changes, b, a), one[limb], v);
+      store(hn::IfThenElse(changes, a, b), other[limb], v);
+    }
+  });
+}
+
+// The ladder of lucas.cpp. Of V_i and V_(i+1), `value` is the one that the next bit has squared.
+__attribute__((noinline, flatten)) void climb_lucas(ScreenBatch& batch) {
+  const Radix radix(batch.limb_bits);
+  const std::size_t bytes = batch.limbs * sizeof(batch.value[0]);
+  alignas(64) Limbs two, other;
+  std::memcpy(two, batch.value, bytes);
+  std::memcpy(other, batch.trace, bytes);
+  swap_at_change(batch, batch.bits - 1, batch.value, other);
+  for (int bit = batch.bits - 1; bit >= 0; --bit) {
+    if (bit >= batch.zero_bits) multiply(batch, radix, other, &batch.value, &batch.trace);
+    multiply(batch, radix, batch.value, nullptr, &two);
+    if (bit >= batch.zero_bits) swap_at_change(batch, bit - 1, batch.value, other);
+  }
+  // A product with 1 divides by R.
+  std::memset(other, 0, bytes);
+  each_vector([&](std::size_t v) { store(all(1), other[0], v); });
+  multiply(batch, radix, batch.value, &other, nullptr);
 }
 
 }  // namespace
 
-void ZEROWORD_LANES(ScreenBatch& batch) {
-  if (batch.zero_limbs == 0) return raise_two<0>(batch);
-  return batch.sign < 0 ? raise_two<-1>(batch) : raise_two<1>(batch);
-}
+void ZEROWORD_LANES(ScreenBatch& batch) { return batch.is_lucas ? climb_lucas(batch) : raise_two(batch); }
 
 }  // namespace zeroword
 

@@ -5,25 +5,53 @@
 
 #include "host/base/errors.hpp"
 #include "host/base/stopwatch.hpp"
-#include "host/primality/trial_sieve.hpp"
+#include "host/primality/prover.hpp"
 
 namespace zeroword {
 namespace {
 
 // Enough for the screen to find batches of numbers that are alike, in a few megabytes at most.
-constexpr std::size_t kScreenedTogether = 4096;
+constexpr std::size_t kScreenedTogether = 8192;
+// Numbers, and words of m. So many take the sieve a tenth of a second at most, and it cannot be stopped.
+constexpr std::size_t kSievedTogether = 32768;
+
+void prove_all_screened(std::span<Hit> hits, std::span<const Survivor> screened, int sign, const Screen& screen,
+                        const std::stop_token& stop) {
+  std::vector<std::vector<ProofStep>> steps(screened.size());
+  if (sign < 0) {
+    std::vector<Factors> neighbours;
+    for (const auto& [hit, x] : screened) neighbours.emplace_back(hits[hit].factors).multiply(2, x);
+    steps = prove_by_n_plus_one(neighbours, screen, stop);
+  }
+  for (std::size_t i = 0; i < screened.size(); ++i) {
+    if (stop.stop_requested()) throw Interrupted();
+    Hit& hit = hits[screened[i].hit];
+    const int x = screened[i].x;
+    if (!steps[i].empty()) {
+      hit.primes.push_back({x, {std::string(method_name(ProofMethod::n_plus_one)), write_certificate(steps[i])}});
+    } else if (auto proof = prove_screened(hit.factors, x, sign)) {
+      hit.primes.push_back({x, std::move(*proof)});
+    }
+  }
+}
 
 }  // namespace
 
 void prove_hits(std::span<Hit> hits, const Spec& spec, const std::stop_token& stop) {
-  std::vector<Survivor> survivors;
-  for (std::size_t index = 0; index < hits.size(); ++index) {
+  while (!hits.empty()) {
     if (stop.stop_requested()) throw Interrupted();
-    const Integer& m = hits[index].m;
-    for (const int x : sieve_exponents(m, spec.exponents_of(m), spec.sign)) survivors.push_back({index, x});
-    if (survivors.size() < kScreenedTogether && index + 1 < hits.size()) continue;
+    std::vector<const Integer*> values_of_m;
+    std::vector<Survivor> survivors;
+    std::size_t words = 0;
+    for (const Hit& hit : hits) {
+      for (const int x : spec.exponents_of(hit.m)) survivors.push_back({values_of_m.size(), x});
+      values_of_m.push_back(&hit.m);
+      words = std::max<std::size_t>(words, hit.m.bits() / 64 + 1);
+      if (survivors.size() + words * values_of_m.size() >= kSievedTogether) break;
+    }
+    sieve_survivors(values_of_m, survivors, spec.sign);
     prove_survivors(hits, survivors, spec.sign, Screen::fastest(), stop);
-    survivors.clear();
+    hits = hits.subspan(values_of_m.size());
   }
 }
 
@@ -36,13 +64,11 @@ void prove_survivors(std::span<Hit> hits, std::span<const Survivor> survivors, i
     neighbours.reserve(batch.size());
     for (const auto& [hit, x] : batch) neighbours.push_back(hits[hit].m << x);
     const std::vector<bool> passed = screen.passes(neighbours, sign, stop);
+    std::vector<Survivor> screened;
     for (std::size_t i = 0; i < batch.size(); ++i) {
-      if (!passed[i]) continue;
-      if (stop.stop_requested()) throw Interrupted();
-      Hit& hit = hits[batch[i].hit];
-      if (auto proof = prove_screened(hit.factors, batch[i].x, sign))
-        hit.primes.push_back({batch[i].x, std::move(*proof)});
+      if (passed[i]) screened.push_back(batch[i]);
     }
+    prove_all_screened(hits, screened, sign, screen, stop);
   }
 }
 

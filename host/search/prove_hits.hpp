@@ -5,6 +5,7 @@
 #include <stop_token>
 
 #include "host/primality/screen.hpp"
+#include "host/primality/trial_sieve.hpp"
 #include "host/search/results.hpp"
 #include "host/search/spec.hpp"
 
@@ -13,12 +14,6 @@ namespace zeroword {
 // Tries every x that the spec allows with each hit, and fills in its primes. The screen works on several hits
 // at once, so one call for many is faster than a call for each. Thread-safe.
 void prove_hits(std::span<Hit> hits, const Spec& spec, const std::stop_token& stop);
-
-// A number 2^x·m ± 1 that a sieve has left.
-struct Survivor {
-  std::size_t hit = 0;  // an index
-  int x = 0;
-};
 
 // Appends the primes among them to their hits, in the order given.
 void prove_survivors(std::span<Hit> hits, std::span<const Survivor> survivors, int sign, const Screen& screen,

@@ -6,7 +6,7 @@ target_link_libraries(database_overhead PRIVATE zeroword_jobs zeroword_test_data
 add_executable(engine_rates engine_rates.cpp)
 target_link_libraries(engine_rates PRIVATE zeroword_search zeroword_cuda zeroword_settings)
 add_executable(proof_benchmark proof_benchmark.cpp)
-target_link_libraries(proof_benchmark PRIVATE zeroword_primality zeroword_settings)
+target_link_libraries(proof_benchmark PRIVATE zeroword_search zeroword_settings)
 add_executable(cofactor_search cofactor_search.cpp)
 target_link_libraries(cofactor_search PRIVATE zeroword_search zeroword_settings)
 

@@ -1,4 +1,5 @@
 // Proofs against FLINT's fmpz_is_prime, and the composite path against one probable-prime test for each x.
+// Then the time that a search spends on primality for each hit of `--preset paper`.
 // Times are the thread's CPU time, the best of interleaved rounds.
 #include <fmt/core.h>
 
@@ -6,12 +7,14 @@
 #include <ctime>
 #include <exception>
 #include <numeric>
+#include <random>
 
 #include "host/base/errors.hpp"
 #include "host/number/flint.hpp"
 #include "host/number/form.hpp"
 #include "host/number/notation.hpp"
 #include "host/primality/proof.hpp"
+#include "host/search/prove_hits.hpp"
 
 namespace zeroword {
 namespace {
@@ -69,6 +72,41 @@ void compare_hits() {
   compare("100 hits with 21 x each", ours, "fmpz_is_probabprime", peer);
 }
 
+// As the preset's: powers of 3 to 13, times up to 64 bits of 17 to 53. A zero word has no bearing on primality.
+std::vector<Hit> hits_like_the_papers(const Spec& spec, std::size_t count) {
+  std::mt19937_64 random(1);
+  std::vector<Hit> hits(count);
+  for (Hit& hit : hits) {
+    const auto bits = static_cast<int>(spec.m_bits.low + random() % (spec.m_bits.high - spec.m_bits.low - 2));
+    while (hit.factors.value().bits() < 58) hit.factors.multiply(spec.s1[random() % spec.s1.size()], 1);
+    while (hit.factors.value().bits() < bits) hit.factors.multiply(spec.primes[random() % spec.primes.size()], 1);
+    hit.m = hit.factors.value();
+  }
+  return hits;
+}
+
+// The digest of the certificates shows whether two builds agree.
+void time_search(const std::string& x) {
+  const Spec spec = resolve_spec({{"preset", "paper"}, {"x", x}}).spec;
+  const std::vector<Hit> fresh = hits_like_the_papers(spec, 1000);
+  std::vector<Hit> hits;
+  double best = 1e300;
+  for (int round = 0; round < 5; ++round) {
+    hits = fresh;
+    const double start = thread_milliseconds();
+    prove_hits(hits, spec, {});
+    best = std::min(best, thread_milliseconds() - start);
+  }
+  std::size_t primes = 0;
+  std::string certificates;
+  for (const Hit& hit : hits) {
+    primes += hit.primes.size();
+    for (const ProvedExponent& prime : hit.primes) certificates += prime.proof.certificate;
+  }
+  fmt::print("--preset paper --x {:<20} {:7.1f} us a hit   {} primes, digest {:016x}\n", x,
+             1000 * best / static_cast<double>(hits.size()), primes, std::hash<std::string>()(certificates));
+}
+
 }  // namespace
 }  // namespace zeroword
 
@@ -76,6 +114,7 @@ int main() {
   try {
     for (const char* name : {"bf765", "bf957", "p751", "csidh-512"}) zeroword::compare_proof(name);
     zeroword::compare_hits();
+    for (const char* x : {"any", "352,384,416,448,480"}) zeroword::time_search(x);
   } catch (const std::exception& error) {
     std::fputs(error.what(), stderr);
     return 1;

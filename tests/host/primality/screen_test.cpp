@@ -5,12 +5,15 @@
 
 #include <numeric>
 #include <random>
+#include <tuple>
 
 #include "host/number/flint.hpp"
 #include "host/primality/montgomery.hpp"
 #include "host/primality/proof.hpp"
+#include "host/primality/prover.hpp"
 #include "host/primality/range_sieve.hpp"
 #include "host/primality/screen_lanes.hpp"
+#include "host/primality/trial_sieve.hpp"
 #include "host/primality/verify.hpp"
 #include "tests/support/support.hpp"
 
@@ -68,15 +71,63 @@ TEST_P(ScreenOfDevice, AgreesWithFermatsTestAtEveryLength) {
   }
 }
 
-// Every 2^q − 1 with q prime passes, and its limbs are all ones. 3,511 takes the most limbs that lanes have.
+// Every 2^q − 1 with q prime passes, and its limbs are all ones. 3,517 is the last that fits in the lanes.
 TEST_P(ScreenOfDevice, PassesTheLongestNumbers) {
-  static_assert((3511 + kScreenSpareBits - 1) / kScreenLimbBits + 1 == kMostScreenLimbs);
+  static_assert(kMostScreenBits > 3517 && kMostScreenBits < 3527);
   std::vector<Integer> neighbours{Integer(3) << 3276, Integer(3) << 3277};
   for (const int q : {3491, 3499, 3511, 3517, 3527}) neighbours.push_back(power_of_two(q));
   const std::vector<bool> expected{true, false, true, true, true, true, true};
   EXPECT_EQ(screen().passes(neighbours, -1), expected);
   // The same as n − 1, where no limb is zero.
   EXPECT_EQ(screen().passes(std::vector(6, power_of_two(3517) - 2), 1), std::vector(6, true));
+}
+
+// Limbs of ±2^(w−1) make the largest sums that a column can have. A Fermat test never starts from them.
+TEST_P(ScreenOfDevice, GivesLucasSequencesAsTheRecurrenceDoes) {
+  // By squaring the root g of X² − trace·X + 1, as a + b·g.
+  const auto expected = [](const LucasTerm& term) {
+    const auto& [trace, index, n] = term;
+    Integer a = 1, b = 0;
+    for (int bit = index.bits() - 1; bit >= 0; --bit) {
+      std::tie(a, b) = std::pair((a * a - b * b) % n, (2 * a + b * trace) * b % n);
+      if (index.bit(bit)) std::tie(a, b) = std::pair(-b, (a + b * trace) % n);
+    }
+    return (2 * a + b * trace) % n;
+  };
+  std::mt19937_64 random(test::seed());
+  for (int bits = 60; bits < 3600; bits += 1 + bits / 24) {
+    std::vector<LucasTerm> terms;
+    const int x = 1 + static_cast<int>(random() % (bits - 2)), zeros = static_cast<int>(random() % 3) * 9;
+    for (int width = 45; width <= 50; ++width) {
+      const int radix_bits = (bits + kScreenSpareBits + width - 1) / width * width;
+      const Integer halves = power_of_two(radix_bits) / (power_of_two(width) - 1) << (width - 1);
+      const Integer m = (halves % power_of_two(bits - 1) >> x) / 2 * 2 + power_of_two(bits - x - 1) + 1;
+      const Integer n = ((random() % 3 == 0 ? odd_with_runs(bits - x, random) : m) << x) - 1;
+      const Integer trace = halves % power_of_two(bits - 2) * power_of_two(radix_bits).inverse_mod(n) % n;
+      terms.push_back({trace, odd_with_runs(1 + static_cast<int>(random() % 38), random) << zeros, n});
+    }
+    const std::vector<Integer> values = screen().lucas_values(terms);
+    for (std::size_t i = 0; i < terms.size(); ++i) ASSERT_EQ(values[i], expected(terms[i])) << terms[i].n;
+  }
+}
+
+// A wrong power only sends a prime to the slow prover, which no other test would notice.
+TEST_P(ScreenOfDevice, ProvesManyAsItProvesEach) {
+  std::vector<Factors> neighbours;
+  for (int threes = 20; threes < 120; ++threes) {
+    for (int x = 60; x < 90; ++x) {
+      const Factors known = Factors::from_text("2^" + std::to_string(x) + "*3^" + std::to_string(threes) + "*5^9");
+      if (threes == 20 || fmpz_is_probabprime((known.value() - 1).raw()) != 0) neighbours.push_back(known);
+    }
+  }
+  const auto proofs = prove_by_n_plus_one(neighbours, screen(), {});
+  ASSERT_GT(proofs.size(), 70U);
+  for (std::size_t i = 0; i < proofs.size(); ++i) {
+    const Integer n = neighbours[i].value() - 1;
+    ASSERT_EQ(proofs[i].empty(), fmpz_is_probabprime(n.raw()) == 0) << n;
+    EXPECT_EQ(write_certificate(proofs[i]),
+              write_certificate(prove_from_factors(ProofMethod::n_plus_one, n, neighbours[i])));
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Devices, ScreenOfDevice, testing::Values("portable", "avx2", "avx512"),
@@ -100,6 +151,34 @@ TEST(MontgomeryRing, AgreesWithFlint) {
     ring.subtract(result, ring.element(a));
     ASSERT_EQ(result, ring.element(2 * a * a * b - a)) << n;
     ASSERT_EQ(ring.value(result), (2 * a * a * b - a) % n) << n;
+  }
+}
+
+TEST(TrialSieve, StrikesTheSmallestFactorsOfManyAndNoPrime) {
+  std::mt19937_64 random(test::seed());
+  for (const int sign : {-1, 1}) {
+    std::vector<Integer> values(60);
+    std::vector<const Integer*> pointers;
+    std::vector<Survivor> all;
+    for (Integer& m : values) {
+      m = odd_with_runs(1 + static_cast<int>(random() % (pointers.size() < 10 ? 12 : 500)), random);
+      for (int x = 1; x < 400; x += 1 + static_cast<int>(random() % (x < 20 ? 2 : 130)))
+        all.push_back({pointers.size(), x});
+      pointers.push_back(&m);
+    }
+    std::vector<Survivor> survivors = all;
+    sieve_survivors(pointers, survivors, sign);
+    auto next = survivors.begin();
+    for (const auto& [hit, x] : all) {
+      const Integer n = (values[hit] << x) + sign;
+      if (next == survivors.end() || next->hit != hit || next->x != x) {
+        ASSERT_EQ(fmpz_is_probabprime(n.raw()), 0) << n;
+        continue;
+      }
+      ++next;
+      for (const int prime : {3, 5, 7, 53, 59, 211, 499}) ASSERT_TRUE(n.bits() < 19 || n % prime != 0) << n;
+    }
+    EXPECT_EQ(next, survivors.end());
   }
 }
 
