@@ -3,13 +3,14 @@ zeroword_library(primality
           range_sieve.cpp screen.cpp trial_sieve.cpp verify.cpp
   DEPENDS zeroword_number PkgConfig::HIGHWAY)
 
-# The screen for one instruction set. Nothing else is compiled with these flags, and screen.cpp calls it
-# only on a CPU that has its instructions.
+# The screen and the sieve for one instruction set. Nothing else is compiled with these flags, and they are
+# called only on a CPU that has its instructions.
 function(zeroword_screen_lanes name)
-  add_library(zeroword_${name}_screen OBJECT screen_lanes.cpp)
+  add_library(zeroword_${name}_screen OBJECT screen_lanes.cpp sieve_lanes.cpp)
   set_target_properties(zeroword_${name}_screen PROPERTIES UNITY_BUILD OFF)
   target_link_libraries(zeroword_${name}_screen PRIVATE zeroword_settings PkgConfig::HIGHWAY)
-  target_compile_options(zeroword_${name}_screen PRIVATE -O2 -g0 -DZEROWORD_LANES=${name}_screen_lanes ${ARGN})
+  target_compile_options(zeroword_${name}_screen PRIVATE -O2 -g0 -DZEROWORD_LANES=${name}_screen_lanes
+                                                         -DZEROWORD_SIEVE=${name}_sieve_lanes ${ARGN})
   target_sources(zeroword_primality PRIVATE $<TARGET_OBJECTS:zeroword_${name}_screen>)
 endfunction()
 

@@ -79,7 +79,8 @@ Steps assemble_steps(const OrderCriterion& test, std::uint64_t witness, const st
   return {};
 }
 
-// Tries the promising witnesses in turn. The caller confirms each, and so can do that for many numbers at once.
+// Tries the promising witnesses in turn. The caller confirms each, and so can do that for many numbers at
+// once.
 class WitnessSearch {
  public:
   WitnessSearch(OrderCriterion test, const Factors& known, int depth) : test_(std::move(test)) {
@@ -160,7 +161,8 @@ std::vector<Steps> prove_by_n_plus_one(std::span<const Factors> neighbours, cons
   std::vector<WitnessSearch*> open;
   for (const Factors& known : neighbours) {
     if (stop.stop_requested()) throw Interrupted();
-    open.push_back(&searches.emplace_back(OrderCriterion(ProofMethod::n_plus_one, known.value() - 1), known, 0));
+    open.push_back(
+        &searches.emplace_back(OrderCriterion(ProofMethod::n_plus_one, known.value() - 1), known, 0));
   }
   while (true) {
     std::erase_if(open, [](const WitnessSearch* search) { return search->is_over(); });

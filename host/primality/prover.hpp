@@ -15,8 +15,8 @@ std::vector<ProofStep> prove_from_factors(ProofMethod method, const Integer& n, 
 
 // The same steps as that gives by the N + 1 test, for each n whose n + 1 is one of these. Many share the
 // screen's lanes. Throws Interrupted soon after `stop`.
-std::vector<std::vector<ProofStep>> prove_by_n_plus_one(std::span<const Factors> neighbours, const Screen& screen,
-                                                        const std::stop_token& stop);
+std::vector<std::vector<ProofStep>> prove_by_n_plus_one(std::span<const Factors> neighbours,
+                                                        const Screen& screen, const std::stop_token& stop);
 
 // By whichever method works, for a probable prime.
 std::vector<ProofStep> prove_any(const Integer& n);

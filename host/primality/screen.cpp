@@ -27,7 +27,8 @@ void choose_limbs(ScreenBatch& batch, int bits, int zeros) {
   for (int width = 50; width >= 45; --width) {
     const int multiplier_bits = zeros < width ? width : 0;
     const int limbs = (bits + multiplier_bits + kScreenSpareBits + width - 1) / width;
-    const int zero_limbs = std::max(zeros / width, 1), products = limbs * (3 * limbs + 1 - 2 * zero_limbs) / 2;
+    const int zero_limbs = std::max(zeros / width, 1),
+              products = limbs * (3 * limbs + 1 - 2 * zero_limbs) / 2;
     if (2 * limbs - zero_limbs > most_screen_products(width) || products >= fewest) continue;
     fewest = products;
     batch.limb_bits = width;
@@ -123,7 +124,8 @@ void share_out(std::span<const Integer> neighbours, bool has_lanes, const std::s
   std::ranges::sort(waiting, {}, [&](std::size_t index) { return likeness[index]; });
   for (std::span<const std::size_t> rest = waiting; !rest.empty();) {
     if (stop.stop_requested()) throw Interrupted();
-    const std::size_t count = rest.size() < kFewestInBatch ? 1 : std::min<std::size_t>(rest.size(), kScreenLanes);
+    const std::size_t count =
+        rest.size() < kFewestInBatch ? 1 : std::min<std::size_t>(rest.size(), kScreenLanes);
     if (count > 1) {
       together(rest.last(count));
     } else {
@@ -154,7 +156,8 @@ void require_known_primes(const Screen& screen) {
   require(1, {66, 189, 201, 209, 276}, false);
   require(1, {66, 189, 201, 209, 276}, true);
   const LucasTerm term{5, Integer(3).pow(60) << 100, (Integer(3) << 216) - 1};
-  if (screen.lucas_values(std::vector(kFewestInBatch, term)).back() != lucas_v(term.trace, term.index, term.n))
+  if (screen.lucas_values(std::vector(kFewestInBatch, term)).back() !=
+      lucas_v(term.trace, term.index, term.n))
     throw Error("the SIMD Lucas sequence fails its known-answer test on this CPU");
 }
 
@@ -192,23 +195,28 @@ std::vector<bool> Screen::passes(std::span<const Integer> neighbours, int sign,
   share_out(neighbours, is_simd(), stop, alone, [&](std::span<const std::size_t> members) {
     const auto batch = batch_for(members, sign, neighbour_of, neighbour_of);
     batch->is_lucas = false;
-    const Integer radix = power_of_two(batch->limbs * batch->limb_bits);
-    std::array<Integer, kScreenLanes> numbers, ones;
+    // The leading bits of each exponent make a shift, not squarings.
+    batch->bits -= 10;
+    const int radix_bits = batch->limbs * batch->limb_bits;
+    std::array<Integer, kScreenLanes> numbers;
     for (std::size_t lane = 0; lane < kScreenLanes; ++lane) {
-      numbers[lane] = neighbours[members[std::min(lane, members.size() - 1)]] + sign;
-      ones[lane] = radix % numbers[lane];
-      write_lane(ones[lane], 1, *batch, batch->value, lane);
+      const Integer& neighbour = neighbours[members[std::min(lane, members.size() - 1)]];
+      numbers[lane] = neighbour + sign;
+      const auto leading = static_cast<int>((neighbour >> batch->bits).low_word());
+      write_lane(power_of_two(radix_bits + leading) % numbers[lane], 1, *batch, batch->value, lane);
     }
     lanes_(*batch);
+    const Integer expected = power_of_two(radix_bits + 1 - sign);
     for (std::size_t lane = 0; lane < members.size(); ++lane) {
-      const Integer difference = read_lane(*batch, lane) - (ones[lane] << (1 - sign));
+      const Integer difference = read_lane(*batch, lane) - expected;
       passed[members[lane]] = fmpz_divisible(difference.raw(), numbers[lane].raw()) != 0;
     }
   });
   return passed;
 }
 
-std::vector<Integer> Screen::lucas_values(std::span<const LucasTerm> terms, const std::stop_token& stop) const {
+std::vector<Integer> Screen::lucas_values(std::span<const LucasTerm> terms,
+                                          const std::stop_token& stop) const {
   std::vector<Integer> values(terms.size()), neighbours;
   neighbours.reserve(terms.size());
   for (const LucasTerm& term : terms) neighbours.push_back(term.n + 1);

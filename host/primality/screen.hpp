@@ -1,5 +1,5 @@
-// Fermat's test to base 2 on many numbers at once. It spares the prover nearly every composite. The same lanes
-// compute the prover's long Lucas sequences.
+// Fermat's test to base 2 on many numbers at once. It spares the prover nearly every composite. The same
+// lanes compute the prover's long Lucas sequences.
 #pragma once
 
 #include <span>

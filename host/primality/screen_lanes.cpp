@@ -1,41 +1,21 @@
-// Montgomery products by columns, in doubles that hold whole numbers. Two fused multiply-adds give both halves
-// of a product exactly (Emmart, Zheng and Weems, "Faster modular exponentiation using double precision floating
-// point arithmetic on the GPU", 2018). Here the first also sums the high halves, so a product of two limbs of
-// about 48 bits takes four operations.
-// ZEROWORD_LANES names the result, and ZEROWORD_HIGHWAY_TARGET is the set that the flags must have enabled.
+// Montgomery products by columns, in doubles that hold whole numbers. Two fused multiply-adds give both
+// halves of a product exactly (Emmart, Zheng and Weems, "Faster modular exponentiation using double precision
+// floating point arithmetic on the GPU", 2018). Here the first also sums the high halves, so a product of two
+// limbs of about 48 bits takes four operations. ZEROWORD_LANES names the result.
 #include "host/primality/screen_lanes.hpp"
-
-#include <hwy/highway.h>
 
 #include <cstring>
 
-static_assert(HWY_TARGET == ZEROWORD_HIGHWAY_TARGET && HWY_NATIVE_FMA);
+#include "host/primality/lanes.hpp"
+
 HWY_BEFORE_NAMESPACE();
 
 namespace zeroword {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
-using Doubles = hn::ScalableTag<double>;
-using Words = hn::RebindToUnsigned<Doubles>;
-using Vector = hn::Vec<Doubles>;
+using namespace HWY_NAMESPACE;
 using Limbs = ScreenBatch::Limbs;
-
-constexpr std::size_t kWidth = hn::MaxLanes(Doubles());
-constexpr std::size_t kVectors = kScreenLanes / kWidth;
-
-// Several vectors go through each loop together, which hides the latency of their sums.
-template <class Step>
-HWY_INLINE void each_vector(Step step) {
-#pragma GCC unroll 4
-  for (std::size_t v = 0; v < kVectors; ++v) step(v);
-}
-
-HWY_INLINE Vector load(const double* limb, std::size_t v) { return hn::Load(Doubles(), limb + v * kWidth); }
-HWY_INLINE void store(Vector value, double* limb, std::size_t v) {
-  hn::Store(value, Doubles(), limb + v * kWidth);
-}
-HWY_INLINE Vector all(double value) { return hn::Set(Doubles(), value); }
+static_assert(kScreenLanes == kVectors * kWidth);
 
 // With limbs of w bits. The doubles within 2^(51+w) of `bias` are the multiples of 2^w, so a sum that starts
 // there is rounded to whole limbs.
@@ -44,7 +24,6 @@ struct Radix {
       : inverse(1 / static_cast<double>(std::uint64_t{1} << limb_bits)), bias(kUnitBias / inverse) {}
   HWY_INLINE Vector carry_of(Vector biased) const { return hn::MulSub(biased, all(inverse), all(kUnitBias)); }
 
-  static constexpr double kUnitBias = 0x1.8p52;
   double inverse;  // 2^−w
   double bias;
 };
@@ -56,22 +35,20 @@ struct Column {
 
   HWY_INLINE void add(const double* a, const double* b) {
     each_vector([&](std::size_t v) {
-      Vector left = load(a, v), right = load(b, v);
-      asm("" : "+v"(left.raw), "+v"(right.raw));  // or the compiler loads one twice, and loads become the limit
-      const Vector before = high[v];
+      const Vector left = load(a, v), right = load(b, v), before = high[v];
       high[v] = hn::MulAdd(left, right, before);
       low[v] += hn::MulAdd(left, right, before - high[v]);
     });
   }
 
   // Adds the products of a[first], …, a[last] with those limbs of b that put them in this column.
-  HWY_INLINE void add(const Limbs& a, const Limbs& b, int column, int first,
-                      int last) {
+  HWY_INLINE void add(const Limbs& a, const Limbs& b, int column, int first, int last) {
     for (int i = first; i <= last; ++i) add(a[i], b[column - i]);
   }
 };
 
-// value = value·other/R − subtrahend. A null `other` stands for the value itself, and a null subtrahend for 0.
+// value = value·other/R − subtrahend. A null `other` stands for the value itself, and a null subtrahend for
+// 0.
 HWY_INLINE void multiply(const ScreenBatch& batch, const Radix& radix, Limbs& value, const Limbs* other,
                          const Limbs* subtrahend) {
   const int limbs = batch.limbs, skipped = batch.zero_limbs;

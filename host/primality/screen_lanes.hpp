@@ -24,14 +24,16 @@ constexpr int most_screen_products(int limb_bits) { return (1 << (53 - limb_bits
 struct alignas(64) ScreenBatch {
   using Limbs = double[kMostScreenLimbs][kScreenLanes];
 
-  Limbs value;    // in: R mod n; out: R·2^exponent, modulo n. For Lucas, in: 2·R mod n; out: V_exponent
+  // In: R·a mod n. Out: R·a^(2^bits)·2^(exponent mod 2^bits), modulo n. For Lucas, a is 2, and V_exponent
+  // comes out.
+  Limbs value;
   Limbs trace;    // only for Lucas: R·V_1 mod n
   Limbs reducer;  // k·n + 1
   std::uint64_t exponent[kMostScreenBits / 64 + 1][kScreenLanes];
   int limb_bits;
   int limbs;
   int zero_limbs;  // so many low limbs of every reducer are zero, at least one, and the reduction skips them
-  int bits;        // of the longest exponent
+  int bits;        // of the exponents
   int zero_bits;   // so many low bits of every exponent are zero
   bool is_lucas;
 };

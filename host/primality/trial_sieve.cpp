@@ -1,11 +1,14 @@
 #include "host/primality/trial_sieve.hpp"
 
+#include <hwy/targets.h>
+
 #include <algorithm>
 #include <array>
 #include <numeric>
 
 #include "host/number/flint.hpp"
 #include "host/number/small_primes.hpp"
+#include "host/primality/sieve_lanes.hpp"
 
 namespace zeroword {
 namespace {
@@ -81,10 +84,9 @@ struct ResiduesInUse {
   std::vector<int> in_use;  // ascending
 };
 
-}  // namespace
-
-void sieve_survivors(std::span<const Integer* const> values_of_m, std::vector<Survivor>& survivors, int sign) {
-  if (survivors.empty()) return;
+// By the primes below `bound`, for as long as they cost less than they spare: a prime ℓ spares one test in ℓ.
+void sieve_by_groups(std::span<const Integer* const> values_of_m, std::vector<Survivor>& survivors, int sign,
+                     double cycles_of_test, std::uint64_t bound) {
   const auto [least, most] = std::ranges::minmax(survivors, {}, &Survivor::x);
   std::size_t words = 1;
   for (const Integer* m : values_of_m) words = std::max<std::size_t>(words, fmpz_size(m->raw()));
@@ -93,20 +95,15 @@ void sieve_survivors(std::span<const Integer* const> values_of_m, std::vector<Su
     fmpz_get_ui_array(&limbs[hit * words], static_cast<slong>(words), values_of_m[hit]->raw());
 
   ResiduesInUse of_m(values_of_m.size()), of_x(most.x - least.x + 1);
-  double cycles_of_test = 0;  // on average, in the screen
-  for (const auto& [hit, x] : survivors) {
-    ++of_m.users[hit], ++of_x.users[x - least.x];
-    const double bits = values_of_m[hit]->bits() + x;
-    cycles_of_test += bits * (bits * bits / 7000 + 30) / static_cast<double>(survivors.size());
-  }
+  for (const auto& [hit, x] : survivors) ++of_m.users[hit], ++of_x.users[x - least.x];
 
   for (const PrimeGroup& group : prime_groups()) {
     of_m.drop_unused();
     of_x.drop_unused();
-    // A prime ℓ spares one test in ℓ.
-    const std::size_t cycles = 3 * words * of_m.in_use.size() + 8 * of_x.in_use.size() + 6 * survivors.size() + 200;
+    const std::size_t cycles =
+        3 * words * of_m.in_use.size() + 8 * of_x.in_use.size() + 6 * survivors.size() + 200;
     const auto chances = static_cast<double>(survivors.size() * group.divisors.size());
-    if (chances * cycles_of_test < static_cast<double>(cycles * group.first)) break;
+    if (group.first >= bound || chances * cycles_of_test < static_cast<double>(cycles * group.first)) break;
 
     // Both terms of m + sign·2^−x are multiplied by −2^(−64·words).
     for (const int hit : of_m.in_use)
@@ -127,6 +124,98 @@ void sieve_survivors(std::span<const Integer* const> values_of_m, std::vector<Su
       return true;
     });
   }
+}
+
+using SieveLanes = void (*)(const SieveTask&);
+
+// Null where this CPU has none.
+SieveLanes fastest_sieve_lanes() {
+#if defined(__x86_64__)
+  if ((hwy::SupportedTargets() & HWY_AVX3) != 0) return avx512_sieve_lanes;
+  if ((hwy::SupportedTargets() & HWY_AVX2) != 0) return avx2_sieve_lanes;
+#endif
+  return nullptr;
+}
+
+const std::vector<double>& lane_primes() {
+  static const std::vector<double> primes = [] {
+    std::vector<double> result;
+    n_primes_t sieve;
+    n_primes_init(sieve);
+    for (auto prime = n_primes_next(sieve); prime < kLanePrimeBound; prime = n_primes_next(sieve)) {
+      if (prime > kLeastLanePrime) result.push_back(static_cast<double>(prime));
+    }
+    n_primes_clear(sieve);
+    return result;
+  }();
+  return primes;
+}
+
+// The lanes only propose divisors, so a fault in them cannot lose a prime.
+void sieve_in_lanes(SieveLanes lanes, std::span<const Integer* const> values_of_m,
+                    std::vector<Survivor>& survivors, int sign, double cycles_of_test) {
+  constexpr int kWidestGap = 4 * kSieveWindow;  // beyond which a new row costs less than empty windows
+  std::vector<SieveRow> rows;
+  std::vector<double> limbs;
+  std::vector<std::size_t> cells;  // where each survivor's divisor will be
+  std::size_t windows = 0;
+  int most_limbs = 0;
+  for (auto next = survivors.begin(); next != survivors.end();) {
+    const auto [hit, first] = *next;
+    int last = first;
+    for (; next != survivors.end() && next->hit == hit && next->x >= last && next->x <= last + kWidestGap;
+         ++next) {
+      last = next->x;
+      cells.push_back(windows * kSieveWindow + last - first);
+    }
+    const int top = first + kSieveWindow - 1;
+    const std::vector<std::uint64_t> digits =
+        (*values_of_m[hit] << top % kSieveLimbBits).limbs(kSieveLimbBits);
+    limbs.insert(limbs.end(), digits.begin(), digits.end());
+    rows.push_back(
+        {top / kSieveLimbBits, static_cast<int>(digits.size()), (last - first) / kSieveWindow + 1});
+    windows += rows.back().windows;
+    most_limbs = std::max(most_limbs, rows.back().zero_limbs + rows.back().limbs);
+  }
+
+  // Some two in three survive to meet the last primes.
+  const auto cycles = static_cast<double>(4 * limbs.size() + 12 * windows + 16 * (most_limbs + rows.size()));
+  const double bound = 0.7 * static_cast<double>(survivors.size()) * cycles_of_test * kSieveLanes / cycles;
+  if (bound < kLeastLanePrime) return;
+  const std::size_t count = std::ranges::lower_bound(lane_primes(), bound) - lane_primes().begin();
+  std::vector<std::uint32_t> divisors(windows * kSieveWindow);
+  lanes({rows.data(), rows.size(), limbs.data(), most_limbs, lane_primes().data(),
+         count - count % kSieveLanes, sign, divisors.data()});
+
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < survivors.size(); ++i) {
+    if (const std::uint32_t divisor = divisors[cells[i]]; divisor != 0) {
+      const Integer n = (*values_of_m[survivors[i].hit] << survivors[i].x) + sign;
+      if (n != divisor && fmpz_fdiv_ui(n.raw(), divisor) == 0) continue;
+    }
+    survivors[kept++] = survivors[i];
+  }
+  survivors.resize(kept);
+}
+
+}  // namespace
+
+void sieve_survivors(std::span<const Integer* const> values_of_m, std::vector<Survivor>& survivors,
+                     int sign) {
+  if (survivors.empty()) return;
+  int most_bits = 0;
+  double cycles_of_test = 0;  // on average, in the screen
+  for (const auto& [hit, x] : survivors) {
+    const int bits = values_of_m[hit]->bits() + x;
+    most_bits = std::max(most_bits, bits);
+    cycles_of_test += bits * (bits * bits / 5500.0 + 30) / static_cast<double>(survivors.size());
+  }
+  const SieveLanes lanes =
+      most_bits + kSieveWindow <= kMostSieveLimbs * kSieveLimbBits ? fastest_sieve_lanes() : nullptr;
+  sieve_by_groups(values_of_m, survivors, sign, cycles_of_test,
+                  lanes != nullptr ? kLeastLanePrime : UINT64_MAX);
+  if (lanes != nullptr && !survivors.empty())
+    sieve_in_lanes(lanes, values_of_m, survivors, sign, cycles_of_test);
 }
 
 std::vector<int> sieve_exponents(const Integer& m, std::vector<int> exponents, int sign) {

@@ -1,6 +1,7 @@
 // Strikes out the numbers 2^x·m ± 1 that have a small prime factor, without forming them. A prime divides one
 // just where it divides m ± 2^−x. So each m and each 2^−x is reduced once modulo a word-sized product of
-// primes, and a number then costs one multiplication for each prime.
+// primes, and a number then costs one multiplication for each prime. With SIMD, all but the smallest primes
+// go by sieve_lanes.hpp.
 #pragma once
 
 #include <span>

@@ -12,11 +12,11 @@ namespace {
 
 // Enough for the screen to find batches of numbers that are alike, in a few megabytes at most.
 constexpr std::size_t kScreenedTogether = 8192;
-// Numbers, and words of m. So many take the sieve a tenth of a second at most, and it cannot be stopped.
+// Numbers, and words of m. So many take the sieve well under a second, and it cannot be stopped.
 constexpr std::size_t kSievedTogether = 32768;
 
-void prove_all_screened(std::span<Hit> hits, std::span<const Survivor> screened, int sign, const Screen& screen,
-                        const std::stop_token& stop) {
+void prove_all_screened(std::span<Hit> hits, std::span<const Survivor> screened, int sign,
+                        const Screen& screen, const std::stop_token& stop) {
   std::vector<std::vector<ProofStep>> steps(screened.size());
   if (sign < 0) {
     std::vector<Factors> neighbours;
@@ -28,7 +28,8 @@ void prove_all_screened(std::span<Hit> hits, std::span<const Survivor> screened,
     Hit& hit = hits[screened[i].hit];
     const int x = screened[i].x;
     if (!steps[i].empty()) {
-      hit.primes.push_back({x, {std::string(method_name(ProofMethod::n_plus_one)), write_certificate(steps[i])}});
+      hit.primes.push_back(
+          {x, {std::string(method_name(ProofMethod::n_plus_one)), write_certificate(steps[i])}});
     } else if (auto proof = prove_screened(hit.factors, x, sign)) {
       hit.primes.push_back({x, std::move(*proof)});
     }

@@ -72,14 +72,16 @@ void compare_hits() {
   compare("100 hits with 21 x each", ours, "fmpz_is_probabprime", peer);
 }
 
-// As the preset's: powers of 3 to 13, times up to 64 bits of 17 to 53. A zero word has no bearing on primality.
+// As the preset's: powers of 3 to 13, times up to 64 bits of 17 to 53. A zero word has no bearing on
+// primality.
 std::vector<Hit> hits_like_the_papers(const Spec& spec, std::size_t count) {
   std::mt19937_64 random(1);
   std::vector<Hit> hits(count);
   for (Hit& hit : hits) {
     const auto bits = static_cast<int>(spec.m_bits.low + random() % (spec.m_bits.high - spec.m_bits.low - 2));
     while (hit.factors.value().bits() < 58) hit.factors.multiply(spec.s1[random() % spec.s1.size()], 1);
-    while (hit.factors.value().bits() < bits) hit.factors.multiply(spec.primes[random() % spec.primes.size()], 1);
+    while (hit.factors.value().bits() < bits)
+      hit.factors.multiply(spec.primes[random() % spec.primes.size()], 1);
     hit.m = hit.factors.value();
   }
   return hits;

@@ -116,7 +116,8 @@ TEST_P(ScreenOfDevice, ProvesManyAsItProvesEach) {
   std::vector<Factors> neighbours;
   for (int threes = 20; threes < 120; ++threes) {
     for (int x = 60; x < 90; ++x) {
-      const Factors known = Factors::from_text("2^" + std::to_string(x) + "*3^" + std::to_string(threes) + "*5^9");
+      const Factors known =
+          Factors::from_text("2^" + std::to_string(x) + "*3^" + std::to_string(threes) + "*5^9");
       if (threes == 20 || fmpz_is_probabprime((known.value() - 1).raw()) != 0) neighbours.push_back(known);
     }
   }
@@ -179,6 +180,19 @@ TEST(TrialSieve, StrikesTheSmallestFactorsOfManyAndNoPrime) {
       for (const int prime : {3, 5, 7, 53, 59, 211, 499}) ASSERT_TRUE(n.bits() < 19 || n % prime != 0) << n;
     }
     EXPECT_EQ(next, survivors.end());
+  }
+}
+
+// A sieve that misses factors gives the right results, only slowly.
+TEST(TrialSieve, StrikesLargerFactorsAtEveryPlaceInAWindow) {
+  std::mt19937_64 random(test::seed());
+  std::vector<int> exponents(100);
+  std::iota(exponents.begin(), exponents.end(), 600);
+  for (const int sign : {-1, 1, -1, 1}) {
+    const Integer m = odd_with_runs(600, random) * 15015;
+    const std::vector<int> survivors = sieve_exponents(m, exponents, sign);
+    EXPECT_FALSE(survivors.empty());
+    for (const int x : survivors) EXPECT_TRUE(factor_by_trial((m << x) + sign).factors.powers().empty()) << x;
   }
 }
 
