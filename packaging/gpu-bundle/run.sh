@@ -15,4 +15,6 @@ expand "$bundle/programs.tar.xz" | tar --extract --no-same-owner --directory "$b
 for file in "$bundle"/nvrtc/*.xz; do
   [[ ! -e $file ]] || expand "$file" >"$bundle/unpacked/lib/$(basename "$file" .xz)"
 done
-PATH=$bundle/unpacked/bin:$PATH run_checks "${1:-$bundle/logs}"
+logs=$(realpath --canonicalize-missing "${1:-$bundle/logs}")
+cd "$bundle/unpacked" # a PATH cannot hold a folder whose name has a colon
+PATH=bin:$PATH run_checks "$logs"
