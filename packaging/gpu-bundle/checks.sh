@@ -76,7 +76,7 @@ known_hits() {
   # "Search finished: 3 hits among 1,000 candidates, in 2.6 s.", or "Search stopped: 1 hit among 9.5% of about 9.0e13 ..."
   summary=$(grep '^Search \(finished\|stopped\): ' "$log") || { row failed "it printed no summary" && return; }
   figures=$(sed 's/,//g; s/about //' <<<"$summary" | awk -v limit="$4" '
-    $2 == "stopped:" { printf "%.2g candidates/s over %s of them", $6 / 100 * $8 / limit, $6 }
+    $2 == "stopped:" && $6 + 0 > 0 { printf "%.2g candidates/s over %s of them", $6 / 100 * $8 / limit, $6 }
     $2 == "finished:" && $10 == "s." && $9 > 0 { printf "%.2g candidates/s, in %s s", $6 / $9, $9 }')
   figures=${figures:-$summary}
   if [[ $summary == 'Search stopped'* ]] && ((hits <= $3)); then

@@ -115,7 +115,7 @@ TEST_F(EmulatedGpuArithmetic, LongCalculationsGoOnOverManyLaunches) {
   for (const char* name : {"pow", "fp2-pow", "sqrt", "is-square", "fp2-is-square", "fp2-sop"})
     EXPECT_NO_THROW(DeviceCalculation(kSmallPrime, name, 850)) << name;
   EXPECT_NO_THROW(DeviceCalculation("97", "fp2-sqrt", 1).check(600));
-  EXPECT_NO_THROW(DeviceCalculation("3", "fp2-sqrt", 1));
+  EXPECT_NO_THROW(DeviceCalculation("2^32-5", "fp2-sqrt", 1));
 }
 
 // An exponent of 64 bits or more takes 63 squarings, of at least 6 products each.

@@ -59,7 +59,9 @@ def test_a_missing_hit_fails(tmp_path):
 
 
 def test_a_search_that_runs_out_of_time_does_not_pass(tmp_path):
-    status, rows = table(tmp_path, stand_ins(tmp_path), SIEVE="9", END="stopped", AMONG="45.0% of about 8.0e6")
+    status, rows = table(
+        tmp_path, stand_ins(tmp_path), SIEVE="9", END="stopped", AMONG="45.0% of about 8.0e6"
+    )
     assert (status, rows["sieve on 3..29"][0]) == (77, "skipped")
     assert "8e+04 candidates/s" in rows["sieve on 3..29"][1]
 
