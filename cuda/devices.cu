@@ -15,11 +15,7 @@ DeviceSurvey find_devices() {
   for (int ordinal = 0; ordinal < count; ++ordinal) {
     cudaDeviceProp properties{};
     const bool named = cudaGetDeviceProperties(&properties, ordinal) == cudaSuccess;
-    // 2 on data-centre GPUs, and 32 or 64 on the others.
-    int slowdown = 0;
-    cudaDeviceGetAttribute(&slowdown, cudaDevAttrSingleToDoublePrecisionPerfRatio, ordinal);
-    survey.devices.push_back(
-        std::make_shared<GpuDevice>(ordinal, named ? properties.name : "unknown GPU", slowdown <= 4));
+    survey.devices.push_back(std::make_shared<GpuDevice>(ordinal, named ? properties.name : "unknown GPU"));
   }
   return survey;
 }

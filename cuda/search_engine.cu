@@ -1,13 +1,11 @@
 // Both engines on a GPU. A launch builds the outer products of its shards (the S1 products, times powers
-// of the largest free primes) on the device and sorts them, so that the threads of a warp have nearly the
-// same work, and then runs the inner loop over their pairs with the inner list.
+// of the free primes that are not inner) on the device and sorts them, so that the threads of a warp have
+// nearly the same work, and then runs the inner loop over their pairs with the inner list.
 #include "cuda/search_engine.hpp"
 
 #include <thrust/binary_search.h>
 #include <thrust/copy.h>
-#include <thrust/sequence.h>
 #include <thrust/sort.h>
-#include <thrust/transform.h>
 
 #include <algorithm>
 
@@ -22,13 +20,14 @@ constexpr std::size_t kMostSlots = 1 << 20;
 // Everything of one engine that lives on the device.
 class DeviceSearch {
  public:
-  DeviceSearch(const Workload& workload, bool fast_doubles)
+  explicit DeviceSearch(const Workload& workload)
       : workload_(workload),
-        fast_doubles_(fast_doubles),
-        generators_(workload.index.generators, workload.index.generators + workload.index.count),
-        completions_(workload.index.completions,
-                     workload.index.completions + (workload.index.count + 1) * workload.index.cells),
-        multipliers_(workload.multipliers),
+        index_(workload.space.index()),
+        generators_(index_.generators, index_.generators + index_.count),
+        completions_(index_.completions, index_.completions + (index_.count + 1) * index_.cells),
+        steps_(workload.space.steps().entries()),
+        list_starts_(workload.space.steps().starts()),
+        s1_sizes_(workload.space.steps().s1_sizes()),
         inner_(workload.inner),
         counters_(1) {}
 
@@ -49,55 +48,59 @@ class DeviceSearch {
  private:
   // Returns how many are small enough to lead to a candidate.
   int build_outer_products(ShardRange range) {
-    OuterSlots slots{workload_.index, raw(multipliers_), static_cast<std::uint32_t>(multipliers_.size()),
-                     range.first,     workload_.fixed,   workload_.launch.limbs};
+    OuterSlots slots{
+        workload_.launch.engine, index_, workload_.space.shards_of_roots(), range, workload_.fixed,
+        workload_.launch.limbs};
     slots.index.generators = raw(generators_);
     slots.index.completions = raw(completions_);
-    const auto count = static_cast<int>(range.size() * multipliers_.size());
+    slots.shards.lists.steps = raw(steps_);
+    slots.shards.lists.starts = raw(list_starts_);
+    slots.shards.lists.s1_sizes = raw(s1_sizes_);
+    const int count = slots.count();
     grow(order_, count);
     grow(sizes_, count);
     grow(outer_, count);
-    thrust::sequence(order_.begin(), order_.begin() + count);
-    thrust::transform(order_.begin(), order_.begin() + count, sizes_.begin(), SizeOfSlot{slots});
+    run_grid(count, 1, SizeSlots{slots, raw(order_), raw(sizes_)});
     thrust::sort_by_key(with_scratch(), sizes_.begin(), sizes_.begin() + count, order_.begin());
     const auto useful =
         thrust::lower_bound(with_scratch(), sizes_.begin(), sizes_.begin() + count, workload_.launch.high) -
         sizes_.begin();
-    thrust::transform(order_.begin(), order_.begin() + useful, sizes_.begin(), outer_.begin(),
-                      ProductOfSlot{slots});
+    if (useful > 0) run_grid(static_cast<int>(useful), 1, FillSlots{slots, raw(order_), raw(outer_)});
     return static_cast<int>(useful);
   }
 
   void search_pairs(int outer_count, std::size_t capacity) {
-    const Launch& launch = workload_.launch;
     const auto inner_count = static_cast<int>(inner_.size());
-    const bool outer_is_longer = outer_count > inner_count;
-    const int columns = std::max(outer_count, inner_count), each_count = std::min(outer_count, inner_count);
-    // A base is some thousands of instructions, and a run of the odometer a hundred times that.
-    const int slice = std::max(launch.engine == EngineKind::kSieve ? 256 : 2, each_count / kMostGridRows + 1);
-    const PairGrid grid{launch,
-                        raw(outer_is_longer ? outer_ : inner_),
-                        raw(outer_is_longer ? inner_ : outer_),
-                        each_count,
-                        slice,
-                        raw(flags_),
-                        capacity,
-                        raw(counters_)};
-    with_shape(launch, [&](auto shape) {
-      using LoopShape = decltype(shape);
-      const int rows = (each_count + slice - 1) / slice;
-      if constexpr (LoopShape::kEngine == EngineKind::kSieve) {
-        if (!fast_doubles_) return run_grid(columns, rows, SearchPairs<IntegerLanes, LoopShape>{grid});
-      }
-      run_grid(columns, rows, SearchPairs<ScalarLanes, LoopShape>{grid});
+    // The threads of a warp that share a root also share its steps, so the sieve puts roots across only where
+    // the inner list would not fill a block.
+    const bool sieve = workload_.launch.engine == EngineKind::kSieve;
+    const bool outer_across = outer_count > inner_count && (!sieve || inner_count < kThreadsInBlock);
+    const int columns = outer_across ? outer_count : inner_count,
+              each_count = outer_across ? inner_count : outer_count;
+    // A pair is some thousands of instructions in the sieve, and a hundred times that in the odometer.
+    const int slice = std::max(sieve ? 32 : 2, each_count / kMostGridRows + 1);
+    PairGrid grid{workload_.launch,
+                  raw(outer_across ? outer_ : inner_),
+                  raw(outer_across ? inner_ : outer_),
+                  outer_across,
+                  each_count,
+                  slice,
+                  raw(flags_),
+                  capacity,
+                  raw(counters_)};
+    grid.launch.steps = raw(steps_);
+    with_shape(grid.launch, [&](auto shape) {
+      run_grid(columns, (each_count + slice - 1) / slice, SearchPairs<decltype(shape)>{grid});
     });
   }
 
   const Workload& workload_;
-  bool fast_doubles_;
+  RootIndex index_;
   DeviceVector<Generator> generators_;
   DeviceVector<std::uint64_t> completions_;
-  DeviceVector<Factor> multipliers_;
+  DeviceVector<Step> steps_;
+  DeviceVector<std::uint32_t> list_starts_;
+  DeviceVector<Size> s1_sizes_;
   DeviceVector<Product> inner_, outer_;
   DeviceVector<std::uint32_t> order_;
   DeviceVector<Size> sizes_;
@@ -107,8 +110,8 @@ class DeviceSearch {
 
 class GpuEngine : public Engine {
  public:
-  GpuEngine(int ordinal, bool fast_doubles, const Workload& workload)
-      : batch_(kMostSlots / workload.multipliers.size()), search_(ordinal, workload, fast_doubles) {}
+  GpuEngine(int ordinal, const Workload& workload)
+      : batch_(kMostSlots * workload.shards_of_product()), search_(ordinal, workload) {}
 
   std::uint64_t batch() const override { return batch_; }
 
@@ -124,7 +127,7 @@ class GpuEngine : public Engine {
 }  // namespace
 
 std::unique_ptr<Engine> GpuDevice::make_engine(const Workload& workload) const {
-  return std::make_unique<GpuEngine>(ordinal_, fast_doubles_, workload);
+  return std::make_unique<GpuEngine>(ordinal_, workload);
 }
 
 }  // namespace zeroword::cuda

@@ -7,9 +7,7 @@ namespace zeroword::cuda {
 // One GPU. The threads that share an engine take turns at it.
 class GpuDevice : public Device {
  public:
-  // Without fast doubles the sieve runs on integers.
-  GpuDevice(int ordinal, std::string model, bool fast_doubles = true)
-      : ordinal_(ordinal), model_(std::move(model)), fast_doubles_(fast_doubles) {}
+  GpuDevice(int ordinal, std::string model) : ordinal_(ordinal), model_(std::move(model)) {}
 
   std::string id() const override { return "cuda:" + std::to_string(ordinal_); }
   std::string name() const override { return id() + " (" + model_ + ")"; }
@@ -19,7 +17,6 @@ class GpuDevice : public Device {
  private:
   int ordinal_;
   std::string model_;
-  bool fast_doubles_;
 };
 
 }  // namespace zeroword::cuda

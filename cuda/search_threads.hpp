@@ -2,45 +2,66 @@
 #pragma once
 
 #include "cuda/runtime.hpp"
-#include "host/search/exhaustive/core/integer_fraction.hpp"
+#include "host/search/exhaustive/core/outer_products.hpp"
 #include "host/search/exhaustive/core/pairs.hpp"
-#include "host/search/exhaustive/core/shard_index.hpp"
+#include "host/search/exhaustive/core/scalar_lanes.hpp"
 
 namespace zeroword::cuda {
 
-// The outer products of a launch: slot i is shard i / multiplier_count, times multiplier i %
-// multiplier_count.
+// The outer products of a launch, as Workload::outer_products gives them. The sieve has a slot for each root
+// that meets the range, and `direct` one for each shard.
 struct OuterSlots {
-  ShardIndex index;
-  const Factor* multipliers;
-  std::uint32_t multiplier_count;
-  std::uint64_t first_shard;
+  EngineKind engine;
+  RootIndex index;
+  ShardsOfRoots shards;
+  ShardRange range;
   Product fixed;
   int limbs;
-};
 
-struct SizeOfSlot {
-  OuterSlots slots;
+  ZEROWORD_INLINE int count() const {
+    const std::uint64_t in_root = shards.lists.count;
+    return static_cast<int>(engine == EngineKind::kSieve
+                                ? (range.end - 1) / in_root - range.first / in_root + 1
+                                : range.end - range.first);
+  }
 
-  ZEROWORD_INLINE Size operator()(std::uint32_t slot) const {
-    const Size outer =
-        slots.index.decode(slots.first_shard + slot / slots.multiplier_count, [](int, int, int) {});
-    return slots.fixed.size + outer + slots.multipliers[slot % slots.multiplier_count].size;
+  // With `limbs` of 0, only its size and its steps. The size of an empty slot is beyond every window.
+  ZEROWORD_INLINE Product product(std::uint32_t slot, int limbs) const {
+    const bool sieve = engine == EngineKind::kSieve;
+    const ShardRange own = sieve ? range : ShardRange{range.first + slot, range.first + slot + 1};
+    const std::uint64_t root = own.first / shards.lists.count + (sieve ? slot : 0);
+    Product product = fixed;
+    const RootSize size = index.decode(root, [&](int generator, int times, int) {
+      for (int i = 0; i < times; ++i) scale_limbs(product, index.generators[generator].value, limbs);
+    });
+    place_root(product, root * shards.lists.count, size.whole, shards.steps(root, size, own), range);
+    if (product.steps.first == product.steps.end) {
+      product.size = kBeyondEveryWindow;
+    } else if (!sieve) {
+      take_step(product, shards.lists.steps[product.steps.first], limbs);
+    }
+    return product;
   }
 };
 
-struct ProductOfSlot {
+struct SizeSlots {
   OuterSlots slots;
+  std::uint32_t* order;
+  Size* sizes;
 
-  ZEROWORD_INLINE Product operator()(std::uint32_t slot, Size size) const {
-    Product product = slots.fixed;
-    product.origin = {0, slot / slots.multiplier_count, slot % slots.multiplier_count};
-    slots.index.decode(slots.first_shard + product.origin.shard, [&](int generator, int steps, int) {
-      for (int i = 0; i < steps; ++i) take_step(product, slots.index.generators[generator], slots.limbs);
-    });
-    scale_limbs(product, slots.multipliers[product.origin.multiplier].value, slots.limbs);
-    product.size = size;
-    return product;
+  ZEROWORD_INLINE void operator()(int slot, int /*row*/) const {
+    order[slot] = slot;
+    sizes[slot] = slots.product(slot, 0).size;
+  }
+};
+
+struct FillSlots {
+  OuterSlots slots;
+  const std::uint32_t* order;
+  Product* products;
+
+  ZEROWORD_INLINE void operator()(int place, int /*row*/) const {
+    products[place] = slots.product(order[place], slots.limbs);
   }
 };
 
@@ -52,6 +73,7 @@ struct PairGrid {
   Launch launch;
   const Product* across;  // one for each column
   const Product* each;    // `slice` of them for each row
+  bool outer_across;
   int each_count;
   int slice;
   Origin* flags;
@@ -59,26 +81,26 @@ struct PairGrid {
   Counters* counters;
 };
 
-template <class Lanes, class LoopShape>
+template <class LoopShape>
 struct SearchPairs {
   PairGrid grid;
 
   ZEROWORD_INLINE void operator()(int column, int row) const {
     const Product* own = grid.across + column;
-    const Product* others = grid.each + row * grid.slice;
-    const int rest = grid.each_count - row * grid.slice;
-    const int count = rest < grid.slice ? rest : grid.slice;
+    const int end = (row + 1) * grid.slice < grid.each_count ? (row + 1) * grid.slice : grid.each_count;
     // Most of the grid lies outside the window, and both lists are sorted.
-    if (own->size + others[0].size >= grid.launch.high ||
-        own->size + others[count - 1].size < grid.launch.least_pair()) {
-      return;
+    if (own->size + grid.each[end - 1].size < grid.launch.least_pair) return;
+    const auto flag = [&](const Origin& origin) {
+      const unsigned long long slot = add_to_counter(&grid.counters->flagged, 1);
+      if (slot < grid.capacity) grid.flags[slot] = origin;
+    };
+    std::uint64_t covered = 0;
+    for (int i = row * grid.slice; i < end && own->size + grid.each[i].size < grid.launch.high; ++i) {
+      const Product* other = grid.each + i;
+      covered += run_pairs<ScalarLanes, LoopShape>(grid.launch, grid.outer_across ? other : own, 1,
+                                                   grid.outer_across ? own : other, 1, flag);
     }
-    const std::uint64_t covered =
-        run_pairs<Lanes, LoopShape>(grid.launch, own, 1, others, count, [&](const Origin& origin) {
-          const unsigned long long slot = add_to_counter(&grid.counters->flagged, 1);
-          if (slot < grid.capacity) grid.flags[slot] = origin;
-        });
-    add_to_counter(&grid.counters->covered, covered);
+    if (covered != 0) add_to_counter(&grid.counters->covered, covered);
   }
 };
 

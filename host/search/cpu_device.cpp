@@ -27,16 +27,15 @@ class CpuEngine : public Engine {
   CpuEngine(const Workload& workload, const InnerLoop& loop) : workload_(workload), loop_(loop) {}
 
   // Enough outer products for neighbours to be of nearly one size, and few enough to stay in the cache.
-  std::uint64_t batch() const override {
-    return std::max<std::size_t>(1, 4096 / workload_.multipliers.size());
-  }
+  std::uint64_t batch() const override { return 4096 * workload_.shards_of_product(); }
 
   Proposal propose(ShardRange range, std::size_t capacity, const std::stop_token& stop) const override {
     const Launch& launch = workload_.launch;
     const std::vector<Product> outer = workload_.outer_products(range);
-    const bool outer_is_longer = outer.size() > workload_.inner.size();
-    const std::vector<Product>& across = outer_is_longer ? outer : workload_.inner;
-    const std::vector<Product>& each = outer_is_longer ? workload_.inner : outer;
+    // The lanes of the sieve share one root, for its steps.
+    const bool outer_across = launch.engine == EngineKind::kDirect && outer.size() > workload_.inner.size();
+    const std::vector<Product>& across = outer_across ? outer : workload_.inner;
+    const std::vector<Product>& each = outer_across ? workload_.inner : outer;
     const auto first_from = [&](Size size) {
       return std::partition_point(each.data(), each.data() + each.size(),
                                   [&](const Product& product) { return product.size < size; });
@@ -48,8 +47,9 @@ class CpuEngine : public Engine {
     for (std::size_t first = 0; first < across.size(); first += width) {
       if (stop.stop_requested()) throw Interrupted();
       const std::size_t count = std::min(width, across.size() - first);
-      const Product* begin = first_from(launch.least_pair() - across[first + count - 1].size);
+      const Product* begin = first_from(launch.least_pair - across[first + count - 1].size);
       const Product* end = first_from(launch.high - across[first].size);
+      if (end == each.data()) break;
       if (begin >= end) continue;
       proposal.covered += loop_.run(launch, &across[first], static_cast<int>(count), begin,
                                     static_cast<int>(end - begin), sink);

@@ -6,12 +6,15 @@
 namespace zeroword {
 
 class ShardSpace;
+struct Cut;
 
 // Immutable, cheap to copy, and safe to share between threads.
 class Plan {
  public:
   // Within about a second. Throws InputError for a search that is too large, or hopeless.
   static Plan make(const Spec& spec);
+  // An exhaustive plan with this cut, which must be valid.
+  static Plan make(const Spec& spec, const Cut& cut);
   // The plan whose text() this is, with the same shards on every machine and in every later release.
   static Plan load(const Spec& spec, const std::string& text);
   // Whether this text numbers the shards in a way that load() no longer has. Such a search needs a new plan.

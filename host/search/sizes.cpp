@@ -32,22 +32,16 @@ class Logarithm {
 
 Size size_of(const Integer& value) { return Logarithm(value).rounded(); }
 
-SizeTable::SizeTable(std::span<const Size> steps, Size limit) : sizes_{0} {
-  for (const Size step : steps) {
-    sizes_ = with_multiples(
-        sizes_, step, limit, [](Size size) { return size; }, [&](Size size) { return size + step; });
+std::vector<Size> sizes_of_products(std::span<const Size> factors, Size limit) {
+  std::vector<Size> sizes{0};
+  for (const Size factor : factors) {
+    sizes = with_multiples(
+        sizes, factor, limit, [](Size size) { return size; }, [&](Size size) { return size + factor; });
   }
-  make_buckets(limit);
+  return sizes;
 }
 
-SizeTable SizeTable::of(std::vector<Size> sizes, Size limit) {
-  SizeTable table;
-  table.sizes_ = std::move(sizes);
-  table.make_buckets(limit);
-  return table;
-}
-
-void SizeTable::make_buckets(Size limit) {
+SizeTable::SizeTable(std::vector<Size> sizes, Size limit) : sizes_(std::move(sizes)) {
   bucket_shift_ = std::bit_width(static_cast<std::uint64_t>(limit) / sizes_.size());
   sizes_.push_back(kBeyondEveryWindow);
   std::uint32_t index = 0;

@@ -1,11 +1,11 @@
-// Sizes (core/product.hpp) of numbers, and sorted lists of the products of a few primes.
+// Sizes (log_size.hpp) of numbers, and sorted lists of the products of a few primes.
 #pragma once
 
 #include <span>
 #include <vector>
 
 #include "host/number/integer.hpp"
-#include "host/search/exhaustive/core/product.hpp"
+#include "host/search/log_size.hpp"
 
 namespace zeroword {
 
@@ -33,20 +33,19 @@ std::vector<Entry> with_multiples(const std::vector<Entry>& sorted, Size step, S
   }
 }
 
-// The sizes below a limit of all products of some factors, for counting them in constant time.
+// The sizes below a limit of all products of some factors, ascending.
+std::vector<Size> sizes_of_products(std::span<const Size> factors, Size limit);
+
+// Ascending sizes below a limit, for counting them in constant time.
 class SizeTable {
  public:
   SizeTable() = default;
-  SizeTable(std::span<const Size> steps, Size limit);
-  // Of any ascending sizes below the limit.
-  static SizeTable of(std::vector<Size> sizes, Size limit);
+  SizeTable(std::vector<Size> sizes, Size limit);
 
   // How many lie in [low, high), where high is at most the limit.
   std::uint64_t count(Size low, Size high) const { return count_below(high) - count_below(low); }
 
  private:
-  void make_buckets(Size limit);
-
   std::uint64_t count_below(Size bound) const {
     if (bound <= 0) return 0;
     std::size_t index = bucket_starts_[bound >> bucket_shift_];

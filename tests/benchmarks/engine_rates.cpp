@@ -1,6 +1,6 @@
 // Every engine on every device of this machine, on one thread, beside an odometer on GMP.
 //
-//   engine_rates [PRIMES]        default 3..17
+//   engine_rates [PRIMES]        default 3..19
 #include <fmt/core.h>
 #include <gmp.h>
 
@@ -69,7 +69,7 @@ void report_rates(const char* primes) {
 }  // namespace zeroword
 
 int main(int argc, char** argv) try {
-  zeroword::report_rates(argc > 1 ? argv[1] : "3..17");
+  zeroword::report_rates(argc > 1 ? argv[1] : "3..19");
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 1;

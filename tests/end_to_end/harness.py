@@ -23,7 +23,7 @@ PATIENCE = 120
 # Thousands of hits and dozens of primes, at once.
 DENSE = ["--primes", "3..13", "--word", "16", "--m-bits", "100..200"]
 # Days of work for one core.
-ENDLESS = ["--primes", "3..31", "--device", "cpu", "--threads", "1"]
+ENDLESS = ["--primes", "3..41", "--device", "cpu", "--threads", "1"]
 # Bos and Friedberger, Faster Modular Arithmetic For Isogeny Based Crypto on Embedded Devices.
 PAPER_765 = "2^384*3^154*5^5*7^22*11^6*17^3*29^3*37^2*43-1"
 PAPER_957 = "2^480*3^192*5^17*7^9*11^4*13^10*17^5*19*31^2*43*47^3-1"

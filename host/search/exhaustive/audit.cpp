@@ -11,6 +11,14 @@
 
 namespace zeroword {
 
+namespace {
+
+constexpr double kShareOfTime = 0.01;
+constexpr double kMostShareOfRange = 0.02;   // where hits are dense, both engines take about the same time
+constexpr double kCandidatesInSecond = 3e8;  // of `direct`, roughly
+
+}  // namespace
+
 Audit::Audit(Plan plan, EngineKind audited)
     : plan_(std::move(plan)),
       auditor_(plan_, audited == EngineKind::kSieve ? EngineKind::kDirect : EngineKind::kSieve,
@@ -18,23 +26,28 @@ Audit::Audit(Plan plan, EngineKind audited)
 
 void Audit::check(ShardRange range, const std::vector<Hit>& hits, double seconds,
                   const std::stop_token& stop) {
+  // Drawn by weight, so that the sample is not mostly of nearly empty shards.
+  const auto weight_of = [&](ShardRange shards) {
+    return static_cast<double>(plan_.space().weight_before(shards.end) -
+                               plan_.space().weight_before(shards.first));
+  };
+  std::mt19937_64 random(range.first);
+  const double place = std::uniform_real_distribution()(random) * weight_of(range);
+  ShardRange sample{std::min(plan_.take(range, place).end, range.end - 1), range.end};
   {
     const std::lock_guard lock(mutex_);
-    allowance_ += seconds / 100;
-    if (allowance_ < 0) return;
+    allowance_ += seconds * kShareOfTime;
+    sample =
+        plan_.take(sample, std::min(allowance_ * kCandidatesInSecond, weight_of(range) * kMostShareOfRange));
+    if (weight_of(sample) > allowance_ * kCandidatesInSecond) return;
   }
   const Stopwatch watch;
-  // Drawn by candidates, so that the sample is not mostly of nearly empty shards.
-  std::mt19937_64 random(range.first);
-  const double place =
-      std::uniform_real_distribution()(random) * static_cast<double>(plan_.candidates_in(range));
-  const std::uint64_t shard = std::min(plan_.take(range, place).end, range.end - 1);
-  for (const Hit& hit : auditor_.hits({shard, shard + 1}, stop)) {
+  for (const Hit& hit : auditor_.hits(sample, stop)) {
     if (!std::binary_search(hits.begin(), hits.end(), hit,
                             [](const Hit& a, const Hit& b) { return a.m < b.m; })) {
       throw Error(fmt::format(
           "the engine or its device is faulty: it missed m = {}, which engine {} finds in shard {}",
-          hit.factors.text(), name_of(auditor_.kind()), shard));
+          hit.factors.text(), name_of(auditor_.kind()), hit.place.group));
     }
   }
   const std::lock_guard lock(mutex_);

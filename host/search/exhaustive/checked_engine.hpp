@@ -20,6 +20,8 @@ class CheckedEngine {
   // and redone, and every launch must cover exactly what the planner counts. Thread-safe.
   std::vector<Hit> hits(ShardRange range, const std::stop_token& stop = {}) const;
 
+  // At the middle of the search: 1 for `direct`.
+  double candidates_for_one_covered() const;
   // Candidates a second on one calling thread, from a trial of about `seconds` at each of `places` places.
   double measure_rate(double seconds, int places) const;
 

@@ -1,101 +1,139 @@
 #include "host/search/exhaustive/cut.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
+#include <limits>
 
-#include "host/search/exhaustive/cover.hpp"
+#include "host/search/exhaustive/core/launch.hpp"
+#include "host/search/exhaustive/steps.hpp"
+#include "host/search/exhaustive/tile.hpp"
 #include "host/search/yield.hpp"
 
 namespace zeroword {
 namespace {
 
-constexpr double kMostInnerProducts = 1 << 21;
-constexpr double kMostInnerBases = 1 << 17;
+constexpr double kMostInnerProducts = 1 << 26;  // a quarter of a second of `direct`
+constexpr double kMostInnerBases = 1 << 18;
 constexpr double kMostHitsInShard = 20000;
 constexpr double kMostHostSecondsInShard = 0.5;
-// The sieve tests whether a convergent divides the least common multiple of all multipliers (Launch::tile).
-constexpr double kMostBitsOfMultiple = 76;
+constexpr double kBasesSievedForOneListed = 100;  // in the same time
+constexpr double kEnoughSteps = 300;              // for a root, on average: more would save under 3%
+constexpr std::size_t kMostStepPrimes = 24;
+
+int choose_inner_primes(const Spec& spec, double candidates) {
+  const std::vector<std::uint32_t> unbounded = unbounded_primes(spec);
+  const double most_hits = std::min(kMostHitsInShard, kMostHostSecondsInShard / rough_seconds_for_hit(spec));
+  int best = 0;
+  double least_work = std::numeric_limits<double>::infinity();
+  for (int count = 1; count <= std::min<int>(kMaxInnerPrimes, unbounded.size()); ++count) {
+    const auto primes = std::span(unbounded).first(count);
+    const double products = count_products(primes, free_bits(spec));
+    const double served = expected_divisors(primes, spec.word);
+    const double bases = count_products(primes, free_bits(spec) + usual_reach_bits(spec.word)) / served;
+    if (products > kMostInnerProducts || bases > kMostInnerBases ||
+        products * hit_probability(spec, static_cast<int>(spec.m_bits.high)) > most_hits) {
+      break;
+    }
+    // `direct` needs its wheels, whatever the sieve would like.
+    const double work = candidates / served + bases * kBasesSievedForOneListed;
+    if (count <= kWheels || work < least_work) {
+      best = count;
+      least_work = work;
+    }
+  }
+  return best;
+}
+
+// Among the products of these primes below 2^bits, one more bit of a factor is rarer by about 2^−slope.
+double slope_of(std::span<const std::uint32_t> primes, double bits) {
+  double low = 0, high = 1;
+  for (int i = 0; i < 20; ++i) {
+    const double slope = (low + high) / 2;
+    double mean_bits = 0;
+    for (const std::uint32_t prime : primes) mean_bits += std::log2(prime) / (std::pow(prime, slope) - 1);
+    (mean_bits > bits ? low : high) = slope;
+  }
+  return high;
+}
+
+// The stride must divide the number of exponents that a bound allows, or some roots would pass it.
+bool suits_bound(const Spec& spec, std::span<const std::uint32_t> unbounded, std::uint32_t prime,
+                 int stride) {
+  const std::optional<int> most = spec.most_beyond_fixed(prime);
+  return (!most || std::ranges::binary_search(unbounded, prime) || (*most + 1) % stride == 0) &&
+         Integer(prime).pow(stride).bits() <= 64;
+}
+
+// Widens the box, one prime at a time, where that gains the most shards for a root at the least cost.
+class BoxGrower {
+ public:
+  BoxGrower(const Spec& spec, int inner_primes) : spec_(spec), unbounded_(unbounded_primes(spec)) {
+    const double slope = slope_of(spec.primes, free_bits(spec));
+    const double s1_slope = std::max(slope, slope_of(spec.s1, spec.s1_bits));
+    const auto inner = std::span(unbounded_).first(inner_primes);
+    for (const std::uint32_t prime : spec.primes) {
+      if (!std::ranges::binary_search(inner, prime)) sides_.push_back({prime, std::pow(prime, -slope)});
+    }
+    for (const std::uint32_t prime : spec.s1) sides_.push_back({prime, std::pow(prime, -s1_slope)});
+    std::ranges::sort(sides_, std::greater(), &Side::ratio);
+    sides_.resize(std::min(sides_.size(), kMostStepPrimes));
+  }
+
+  Factors grow(double most_steps) const {
+    Move now;
+    while (now.filled < kEnoughSteps) {
+      Move best;
+      double best_worth = 0;
+      for (const Side& side : sides_) {
+        const Move move = widened(now, side);
+        if (move.steps == 0 || move.steps > most_steps) continue;
+        const double cost = move.bits - now.bits + std::log2(move.steps / now.steps);
+        if (move.steps == now.steps || std::log(move.filled / now.filled) <= best_worth * cost) continue;
+        best_worth = std::log(move.filled / now.filled) / cost;
+        best = move;
+      }
+      if (best_worth == 0) break;
+      now = best;
+    }
+    return now.box;
+  }
+
+ private:
+  struct Side {
+    std::uint32_t prime;
+    double ratio;  // of the products with one more factor of this prime
+  };
+  struct Move {
+    Factors box;
+    double steps = 1, bits = 0;  // no steps: not allowed
+    double filled = 1;           // the shards of a root that are not empty, on average
+  };
+
+  Move widened(const Move& from, const Side& side) const {
+    const int old_stride = exponent_in(from.box, side.prime) + 1;
+    int stride = old_stride + 1;
+    while (stride <= kStepBits && !suits_bound(spec_, unbounded_, side.prime, stride)) ++stride;
+    if (stride > kStepBits || (stride - 1) * std::log2(side.prime) > free_bits(spec_)) return {{}, 0};
+    Move move{from.box};
+    move.box.multiply(side.prime, stride - old_stride);
+    const std::vector<StepValue> steps = steps_in(move.box, spec_);
+    move.steps = static_cast<double>(steps.size());
+    for (const StepValue& step : steps)
+      move.bits = std::max(move.bits, static_cast<double>(step.size) / kOneBit);
+    move.filled = from.filled * (1 - std::pow(side.ratio, stride)) / (1 - std::pow(side.ratio, old_stride));
+    return move;
+  }
+
+  const Spec& spec_;
+  std::vector<std::uint32_t> unbounded_;
+  std::vector<Side> sides_;
+};
+
+}  // namespace
 
 double free_bits(const Spec& spec) {
   return static_cast<double>(spec.m_bits.high - spec.fixed.value().bits() + 1);
 }
-
-// What the sieve's work comes to, for the choices of one spec.
-class CostModel {
- public:
-  explicit CostModel(const Spec& spec)
-      : primes_(unbounded_primes(spec)),
-        largest_(largest_multiplier(spec)),
-        free_bits_(free_bits(spec)),
-        window_(static_cast<double>(spec.m_bits.high - spec.m_bits.low + 1)) {}
-
-  struct Choice {
-    Cut cut;
-    std::uint32_t reach = 1;
-    double served = 1;  // candidates of the inner primes that one base serves
-    double bases = 2;   // for each candidate
-  };
-
-  const std::vector<std::uint32_t>& primes() const { return primes_; }
-
-  // About how many products of the first `count` primes lie below 2^bits: the volume of a simplex.
-  double products(int count, double bits) const {
-    double scale = 1;
-    for (int i = 0; i < count; ++i) {
-      bits += std::log2(primes_[i]) / 2;
-      scale *= std::log2(primes_[i]) * (i + 1);
-    }
-    return std::max(1.0, std::pow(bits, count) / scale);
-  }
-
-  // A narrow window wastes the far end of a long reach, so shorter ones are weighed too.
-  Choice best_reach(const Cut& cut) const {
-    // The share of a simplex that a cover puts to use, by its dimension.
-    constexpr std::array<double, kMostCoveredPrimes + 1> kShareUsed{1, 1, 0.7, 0.5};
-    const int covered = cut.covered_primes();
-    const double tile_bits = std::log2(cut.tile);
-    double divisors = 1, inner_divisors = 1;
-    for (int i = covered; i < std::min<int>(covered + 10, primes_.size()); ++i) {
-      divisors *= stride_in(cut.tile, primes_[i]);
-      if (i < cut.inner_primes) inner_divisors = divisors;
-    }
-    const std::uint32_t room = largest_ / cut.tile;
-    const double most =
-        covered == 0 ? 1 : std::min<double>(room, std::exp2((kMostBitsOfMultiple - tile_bits) / covered));
-    Choice best{cut};
-    for (auto reach = static_cast<std::uint32_t>(most); reach >= 1; reach /= 2) {
-      const double served = std::max(1.0, products(covered, std::log2(reach)) * kShareUsed[covered]);
-      const double bases = share_of_bases(tile_bits + std::log2(reach)) / (served * divisors);
-      if (bases < best.bases) best = {cut, reach, served * inner_divisors, bases};
-    }
-    return best;
-  }
-
-  // A best tile never gives a larger prime a larger exponent.
-  Choice best_tile(Cut cut, std::size_t index, int most_exponent) const {
-    Choice best = best_reach(cut);
-    for (int exponent = 1; index < primes_.size() && exponent <= most_exponent; ++exponent) {
-      if (cut.tile > largest_ / primes_[index]) break;
-      cut.tile *= primes_[index];
-      if (const Choice choice = best_tile(cut, index + 1, exponent); choice.bases < best.bases) best = choice;
-    }
-    return best;
-  }
-
- private:
-  // Bases start so many bits below the window, and products thin out as a power of their size.
-  double share_of_bases(double bits) const {
-    const double excluded = std::max(0.0, 1 - (window_ + bits) / free_bits_);
-    return 1 - std::pow(excluded, static_cast<double>(primes_.size()));
-  }
-
-  std::vector<std::uint32_t> primes_;
-  std::uint32_t largest_;
-  double free_bits_, window_;
-};
-
-}  // namespace
 
 std::vector<std::uint32_t> unbounded_primes(const Spec& spec) {
   std::vector<std::uint32_t> primes = spec.primes;
@@ -107,47 +145,35 @@ std::vector<std::uint32_t> unbounded_primes(const Spec& spec) {
   return primes;
 }
 
-int stride_in(std::uint32_t tile, std::uint32_t prime) {
-  int stride = 1;
-  for (; tile % prime == 0; tile /= prime) ++stride;
-  return stride;
-}
-
-int Cut::covered_primes() const { return std::min(inner_primes, kMostCoveredPrimes); }
-
-std::uint32_t largest_multiplier(const Spec& spec) {
-  return static_cast<std::uint32_t>((std::uint64_t{33} << spec.word) / 100);
-}
-
-Cut choose_cut(const Spec& spec) {
-  const CostModel model(spec);
-  const std::vector<std::uint32_t>& primes = model.primes();
-  const double most_hits = std::min(kMostHitsInShard, kMostHostSecondsInShard / rough_seconds_for_hit(spec));
-  for (int inner = std::min<int>(kMaxInnerPrimes, primes.size());; --inner) {
-    const double products = model.products(inner, free_bits(spec));
-    if (products > kMostInnerProducts) continue;
-    const Cut untiled{1, inner};
-    const CostModel::Choice choice = model.best_tile(untiled, untiled.covered_primes(), 32);
-    double candidates = products;
-    for (std::size_t i = inner; i < primes.size(); ++i) candidates *= stride_in(choice.cut.tile, primes[i]);
-    const double hits = candidates * hit_probability(spec, static_cast<int>(spec.m_bits.high));
-    if (inner == 0 || (products / choice.served <= kMostInnerBases && hits <= most_hits)) return choice.cut;
+double count_products(std::span<const std::uint32_t> primes, double bits) {
+  double scale = 1;
+  for (std::size_t i = 0; i < primes.size(); ++i) {
+    bits += std::log2(primes[i]) / 2;
+    scale *= std::log2(primes[i]) * static_cast<double>(i + 1);
   }
+  return std::max(1.0, std::pow(bits, static_cast<double>(primes.size())) / scale);
 }
 
-std::uint32_t choose_reach(const Spec& spec, const Cut& cut) { return CostModel(spec).best_reach(cut).reach; }
+Cut choose_cut(const Spec& spec, double candidates) {
+  const int inner_primes = choose_inner_primes(spec, candidates);
+  // Many shards of a root may be empty, and all must be numbered in 63 bits.
+  return {inner_primes, BoxGrower(spec, inner_primes).grow(0x1p62 / std::max(1.0, candidates))};
+}
 
 bool is_valid_cut(const Spec& spec, const Cut& cut) {
-  const CostModel model(spec);
-  if (cut.tile < 1 || cut.tile > largest_multiplier(spec) || cut.inner_primes < 0 ||
-      cut.inner_primes > std::min<int>(kMaxInnerPrimes, model.primes().size())) {
+  const std::vector<std::uint32_t> unbounded = unbounded_primes(spec);
+  if (cut.inner_primes < 0 || cut.inner_primes > std::min<int>(kMaxInnerPrimes, unbounded.size()))
     return false;
-  }
-  std::uint32_t rest = cut.tile;
-  for (const std::uint32_t prime : std::span(model.primes()).subspan(cut.covered_primes())) {
-    while (rest % prime == 0) rest /= prime;
-  }
-  return rest == 1 && model.products(cut.inner_primes, free_bits(spec)) <= 2 * kMostInnerProducts;
+  const auto inner = std::span(unbounded).first(cut.inner_primes);
+  const auto is_outer = [&](const PrimePower& power) {
+    const auto has = [&](const auto& primes) {
+      return std::ranges::binary_search(primes, power.prime.low_word());
+    };
+    return power.prime.bits() <= 32 && power.exponent < kStepBits && (has(spec.primes) || has(spec.s1)) &&
+           !has(inner) && suits_bound(spec, unbounded, power.prime.low_word(), power.exponent + 1);
+  };
+  return std::ranges::all_of(cut.step_box.powers(), is_outer) && !steps_in(cut.step_box, spec).empty() &&
+         count_products(inner, free_bits(spec)) <= 2 * kMostInnerProducts;
 }
 
 }  // namespace zeroword

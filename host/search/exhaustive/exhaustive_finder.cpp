@@ -19,6 +19,8 @@ namespace zeroword {
 namespace {
 
 constexpr double kTrialSeconds = 0.004;
+constexpr double kSureGain =
+    16;  // candidates for a base, which costs no more than some candidates of `direct`
 
 std::vector<EngineKind> engines_for(const std::string& choice) {
   if (choice == "direct") return {EngineKind::kDirect};
@@ -28,24 +30,19 @@ std::vector<EngineKind> engines_for(const std::string& choice) {
       fmt::format("--engine: '{:.40}' cannot run this search; choose auto, direct or sieve", choice));
 }
 
-void test_engines(const std::vector<EngineKind>& kinds, const Device& device) {
-  for (const EngineKind kind : kinds) require_known_answers(kind, device);
+void test_engines(const std::vector<EngineKind>& kinds, const Device& device, const Spec& spec) {
+  for (const EngineKind kind : kinds) require_known_answers(kind, device, spec);
 }
 
-// Which is faster depends on the word size, the width of the window and the device's FP64, so each is tried.
+// Which is faster depends on the word size, the width of the window and the free primes, so each is tried,
+// unless the sieve is bound to win.
 std::unique_ptr<CheckedEngine> fastest_engine(const Plan& plan, const std::vector<EngineKind>& kinds,
                                               const Device& device) {
-  std::unique_ptr<CheckedEngine> best;
-  double best_rate = -1;
-  for (const EngineKind kind : kinds) {
-    auto engine = std::make_unique<CheckedEngine>(plan, kind, device);
-    const double rate = kinds.size() == 1 ? 0 : engine->measure_rate(kTrialSeconds, 1);
-    if (rate > best_rate) {
-      best = std::move(engine);
-      best_rate = rate;
-    }
-  }
-  return best;
+  auto first = std::make_unique<CheckedEngine>(plan, kinds.front(), device);
+  if (kinds.size() == 1 || first->candidates_for_one_covered() >= kSureGain) return first;
+  auto second = std::make_unique<CheckedEngine>(plan, kinds.back(), device);
+  const bool first_wins = first->measure_rate(kTrialSeconds, 1) >= second->measure_rate(kTrialSeconds, 1);
+  return std::move(first_wins ? first : second);
 }
 
 }  // namespace
@@ -56,13 +53,13 @@ ExhaustiveFinder::ExhaustiveFinder(Plan plan, const Execution& execution, const 
   const auto devices = choose_devices(execution.device, accelerators, notes_);
   device_ = devices.size() == 1 ? devices.front() : std::make_shared<DeviceGroup>(devices);
   try {
-    for (const auto& device : devices) test_engines(kinds, *device);
+    for (const auto& device : devices) test_engines(kinds, *device, plan_.spec());
     engine_ = fastest_engine(plan_, kinds, *device_);
   } catch (const Error& error) {
     if (execution.device != "auto" || ExhaustiveFinder::on_cpu()) throw;
     notes_.push_back(fmt::format("searching on the CPU: {}", error.what()));
     device_ = fastest_cpu_device();
-    test_engines(kinds, *device_);
+    test_engines(kinds, *device_, plan_.spec());
     engine_ = fastest_engine(plan_, kinds, *device_);
   }
   if (!ExhaustiveFinder::on_cpu()) gpus_ = static_cast<int>(devices.size());

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <array>
 #include <cinttypes>
 #include <cmath>
 #include <cstdio>
@@ -14,8 +15,8 @@
 namespace zeroword {
 namespace {
 
-constexpr int kPlanVersion = 1;
-constexpr std::uint64_t kMostLookups = 20'000'000;  // about half a second
+constexpr int kPlanVersion = 2;
+constexpr std::uint64_t kMostLookups = 20'000'000;  // about a tenth of a second
 
 class ExhaustivePartition : public Partition {
  public:
@@ -25,8 +26,9 @@ class ExhaustivePartition : public Partition {
   const ShardSpace& space() const { return *space_; }
   const Spec& spec() const override { return space_->spec(); }
   std::string text() const override {
-    return fmt::format("version={} tile={} inner_primes={} shards={} candidates={} exact={:d}", kPlanVersion,
-                       space_->cut().tile, space_->cut().inner_primes, shards(), candidates_, exact_);
+    return fmt::format("version={} inner_primes={} steps={} shards={} candidates={} exact={:d}", kPlanVersion,
+                       space_->cut().inner_primes, space_->cut().step_box.text(), shards(), candidates_,
+                       exact_);
   }
 
   std::uint64_t shards() const override { return space_->shards(); }
@@ -53,12 +55,17 @@ class ExhaustivePartition : public Partition {
   bool exact_;
 };
 
-std::shared_ptr<const Partition> plan_exhaustive(const Spec& spec) {
+double estimate_candidates(const Spec& spec) {
   const std::vector<double> census = estimate_census(spec);
   const double estimate = std::accumulate(census.begin(), census.end(), 0.0);
   if (estimate > 0x1p63) refuse_too_many_candidates(estimate);
-  auto space = std::make_shared<const ShardSpace>(spec, choose_cut(spec));
-  const bool exact = space->shards() <= kMostLookups / space->multipliers().size();
+  return estimate;
+}
+
+std::shared_ptr<const Partition> plan_exhaustive(const Spec& spec, const std::optional<Cut>& cut) {
+  const double estimate = estimate_candidates(spec);
+  auto space = std::make_shared<const ShardSpace>(spec, cut ? *cut : choose_cut(spec, estimate));
+  const bool exact = space->lookups_to_count() <= kMostLookups;
   const auto candidates = exact ? space->count_candidates({0, space->shards()})
                                 : static_cast<std::uint64_t>(std::round(estimate));
   return std::make_shared<ExhaustivePartition>(std::move(space), candidates, exact);
@@ -67,17 +74,19 @@ std::shared_ptr<const Partition> plan_exhaustive(const Spec& spec) {
 std::shared_ptr<const Partition> load_exhaustive(const Spec& spec, const std::string& text) {
   int version = 0, exact = 0;
   Cut cut;
+  std::array<char, 512> box{};
   std::uint64_t shards = 0, candidates = 0;
   // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): zeroword wrote this text
-  const int fields = std::sscanf(text.c_str(),
-                                 "version=%d tile=%" SCNu32 " inner_primes=%d shards=%" SCNu64
-                                 " candidates=%" SCNu64 " exact=%d",
-                                 &version, &cut.tile, &cut.inner_primes, &shards, &candidates, &exact);
+  const int fields =
+      std::sscanf(text.c_str(),
+                  "version=%d inner_primes=%d steps=%511s shards=%" SCNu64 " candidates=%" SCNu64 " exact=%d",
+                  &version, &cut.inner_primes, box.data(), &shards, &candidates, &exact);
+  if (fields == 6) cut.step_box = Factors::from_text(box.data());
   if (version > kPlanVersion) {
     throw Error(
         fmt::format("this search was planned by a newer zeroword (plan version {}): upgrade", version));
   }
-  if (fields == 6 && is_valid_cut(spec, cut)) {
+  if (fields == 6 && version == kPlanVersion && is_valid_cut(spec, cut)) {
     auto space = std::make_shared<const ShardSpace>(spec, cut);
     if (space->shards() == shards)
       return std::make_shared<ExhaustivePartition>(std::move(space), candidates, exact != 0);
@@ -88,8 +97,10 @@ std::shared_ptr<const Partition> load_exhaustive(const Spec& spec, const std::st
 }  // namespace
 
 std::shared_ptr<const Partition> exhaustive_partition(const Spec& spec, const std::string& stored) {
-  return stored.empty() ? plan_exhaustive(spec) : load_exhaustive(spec, stored);
+  return stored.empty() ? plan_exhaustive(spec, {}) : load_exhaustive(spec, stored);
 }
+
+Plan Plan::make(const Spec& spec, const Cut& cut) { return Plan(plan_exhaustive(spec, cut)); }
 
 const ShardSpace& Plan::space() const {
   return dynamic_cast<const ExhaustivePartition&>(partition()).space();

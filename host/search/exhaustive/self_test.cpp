@@ -2,50 +2,83 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <random>
+
 #include "host/base/errors.hpp"
 #include "host/base/stop_scope.hpp"
+#include "host/number/form.hpp"
 #include "host/search/cpu_device.hpp"
 #include "host/search/exhaustive/checked_engine.hpp"
 
 namespace zeroword {
 namespace {
 
-struct KnownAnswer {
-  Plan plan;
-  std::size_t hits;
-  std::uint64_t sum;  // of the hits, modulo 2^64
-};
+// Every product of these primes with at most so many bits.
+std::vector<Integer> products_up_to(const std::vector<std::uint32_t>& primes, int bits) {
+  std::vector<Integer> products{1};
+  for (const std::uint32_t prime : primes) {
+    for (std::size_t i = 0; i < products.size(); ++i) {
+      if (Integer next = products[i] * prime; next.bits() <= bits) products.push_back(std::move(next));
+    }
+  }
+  return products;
+}
 
-const std::vector<KnownAnswer>& known_answers() {
-  static const std::vector<KnownAnswer> answers = [] {
-    const auto plan = [](const char* fixed, const char* m_bits, const char* word) {
-      const SpecFlags flags{
-          {"primes", "3..11"}, {"fixed", fixed}, {"m-bits", m_bits}, {"word", word}, {"hits", "true"}};
-      return Plan::make(resolve_spec(flags).spec);
-    };
-    // The answers are from a plain enumeration with big integers.
-    return std::vector<KnownAnswer>{
-        // Around the m of Bos and Friedberger's two primes (their section 5.3).
-        {plan("3^141*5^2*7^15*11*17^3*29^3*37^2*43", "360..390", "32"), 4, 0x3bb0a26da73f8ed0},
-        {plan("3^181*5^10*7^4*13^10*17^5*19*31^2*43*47^3", "450..479", "32"), 9, 0x365bb54218deda41},
-        // Narrow words, where hits are dense.
-        {plan("1", "60..80", "14"), 9, 0x32db2d512b38d135},
-        {plan("13^257", "960..1024", "16"), 48, 0x1e831123debfb5f8}};
-  }();
-  return answers;
+// A factor of so many bits. For each whole word of it, its product with one of the parts has a zero there.
+// That word of the product depends on no higher word of the factor, so they can be chosen one after another.
+Integer factor_with_hits(const std::vector<Integer>& parts, int bits, int word) {
+  std::mt19937_64 random(1);
+  Integer factor = random() >> (64 - word) | 1;
+  for (int low = word; low + word < bits; low += word) {
+    const Integer& part = parts[random() % parts.size()];
+    const Integer base = power_of_two(word);
+    factor += (-(factor * part >> low) * part.inverse_mod(base) % base) << low;
+  }
+  return factor % power_of_two(bits - 1) + power_of_two(bits - 1);
+}
+
+void require_planted_hits(EngineKind kind, const Device& device, int word, int m_bits) {
+  Spec spec;
+  spec.primes = {3, 5, 7, 11, 13};
+  spec.s1_bits = 64;
+  spec.word = word;
+  spec.zero_words = 1;
+  spec.hits_only = true;
+  // The longest m with the same words, so that the last of them can be planted too.
+  spec.m_bits = {1, (m_bits + word - 1) / word * word};
+  const int free_bits = std::clamp(word - 1, 14, 24);
+  const std::vector<Integer> parts = products_up_to(spec.primes, free_bits + 1);
+  const Integer fixed = factor_with_hits(products_up_to(spec.primes, free_bits),
+                                         static_cast<int>(spec.m_bits.high) - free_bits, word);
+  spec.fixed.multiply(fixed, 1);  // the engines do not care whether it is prime
+
+  std::vector<Integer> expected;
+  for (const Integer& part : parts) {
+    Integer m = fixed * part;
+    if (spec.m_bits.contains(m.bits()) && !zero_words(m, word).empty()) expected.push_back(std::move(m));
+  }
+  std::ranges::sort(expected);
+  const Plan plan = Plan::make(spec, {3, Factors::from_text("11^4*13^4")});
+  const std::vector<Hit> hits = CheckedEngine(plan, kind, device, 4096).hits({0, plan.shards()});
+  if (!std::ranges::equal(hits, expected, {}, &Hit::m)) {
+    throw Error(fmt::format("engine {} on {} is faulty: it fails its known-answer test, with {} hits for {}",
+                            name_of(kind), device.name(), hits.size(), expected.size()));
+  }
 }
 
 }  // namespace
 
+void require_known_answers(EngineKind kind, const Device& device, const Spec& spec) {
+  require_planted_hits(kind, device, spec.word, std::max(static_cast<int>(spec.m_bits.high), 6 * spec.word));
+}
+
 void require_known_answers(EngineKind kind, const Device& device) {
-  for (const KnownAnswer& answer : known_answers()) {
-    const std::vector<Hit> hits = CheckedEngine(answer.plan, kind, device).hits({0, answer.plan.shards()});
-    std::uint64_t sum = 0;
-    for (const Hit& hit : hits) sum += hit.m.low_word();
-    if (hits.size() != answer.hits || sum != answer.sum) {
-      throw Error(
-          fmt::format("engine {} on {} is faulty: it fails its known-answer test, with {} hits for {}",
-                      name_of(kind), device.name(), hits.size(), answer.hits));
+  // The longest m of each number of limbs that compiled_limbs gives.
+  for (const int word : {32, 19}) {
+    for (int limbs = 1; limbs <= kMaxLimbs; ++limbs) {
+      if (compiled_limbs(word, limbs) == limbs)
+        require_planted_hits(kind, device, word, 32 * limbs / word * word + 1);
     }
   }
 }

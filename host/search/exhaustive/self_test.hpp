@@ -9,8 +9,12 @@
 namespace zeroword {
 
 enum class EngineKind;
+struct Spec;
 
-// Runs a few small searches whose hits are known. Throws Error where the engine finds others.
+// Runs a small search on the inner loop that `spec` needs, with a hit planted in every word. Throws Error
+// where the engine finds other hits than a plain enumeration with big integers.
+void require_known_answers(EngineKind kind, const Device& device, const Spec& spec);
+// The same for every inner loop that the engine has.
 void require_known_answers(EngineKind kind, const Device& device);
 
 struct EngineCheck {

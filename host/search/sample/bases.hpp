@@ -2,7 +2,7 @@
 // shards share. Only integers decide them, so they are the same on every machine.
 #pragma once
 
-#include "host/search/exhaustive/core/product.hpp"
+#include "host/search/log_size.hpp"
 #include "host/search/sample/sampler.hpp"
 #include "host/search/spec.hpp"
 

@@ -1,8 +1,9 @@
-zeroword_library(search_checks SOURCES planted.cpp reference.cpp rough_loop.cpp
+zeroword_library(search_checks SOURCES planted.cpp reference.cpp
                  DEPENDS zeroword_search zeroword_test_support)
 
 zeroword_test(search
-  SOURCES cover_test.cpp engines_test.cpp faults_test.cpp neon_test.cpp plan_test.cpp searcher_test.cpp spec_test.cpp
+  SOURCES engines_test.cpp faults_test.cpp neon_test.cpp plan_test.cpp searcher_test.cpp spec_test.cpp
+          tile_test.cpp
   DEPENDS zeroword_search_checks)
 
 set(neon_guest ${CMAKE_CURRENT_BINARY_DIR}/neon_guest)

@@ -6,11 +6,25 @@
 #include "host/search/exhaustive/self_test.hpp"
 #include "tests/host/search/planted.hpp"
 #include "tests/host/search/reference.hpp"
-#include "tests/host/search/rough_loop.hpp"
 #include "tests/support/support.hpp"
 
 namespace zeroword::test {
 namespace {
+
+std::vector<Integer> sieved(const SpecFlags& flags) {
+  const Plan plan = plan_for(flags);
+  return values_of(CheckedEngine(plan, EngineKind::kSieve, *fastest_cpu_device()).hits({0, plan.shards()}));
+}
+
+std::vector<Integer> reference_hits(const std::filesystem::path& path,
+                                    const std::function<bool(const Factors&)>& wanted) {
+  std::ifstream file(path);
+  std::vector<Integer> hits;
+  for (std::string line; file >> line;) {
+    if (const Factors factors = Factors::from_text(line); wanted(factors)) hits.push_back(factors.value());
+  }
+  return hits;
+}
 
 class CpuEngines : public testing::TestWithParam<std::string> {
  protected:
@@ -44,35 +58,37 @@ TEST_P(CpuEngines, MissNoPlantedHit) { EXPECT_EQ(count_missed_plants(*device->lo
 INSTANTIATE_TEST_SUITE_P(, CpuEngines, testing::Values("avx512", "avx2", "neon", "portable"),
                          [](const auto& test) { return test.param; });
 
-TEST(Sieve, MissesNoPlantedHitWithARoughReciprocal) {
-  EXPECT_EQ(count_missed_plants(rough_loop, 500'000), 0);
+TEST(Sieve, MissesPlantedHitsOnceItsBoundsAreTooTight) {
+  EXPECT_GT(count_missed_plants(portable_loop, 20'000, [](TileTest& tile) { --tile.reach; }), 0);
+  EXPECT_GT(count_missed_plants(portable_loop, 20'000, [](TileTest& tile) { tile.unprobed /= 3; }), 0);
 }
 
-TEST(Sieve, MissesPlantedHitsOnceTheTileIsTooLarge) {
-  EXPECT_GT(count_missed_plants(portable_loop, 20'000, 0.49), 0);
-  EXPECT_GT(count_missed_plants(rough_loop, 20'000, 0.49), 0);
+// The count is that of Bos and Friedberger's Table 1.
+TEST(Sieve, FindsThe19SmoothHits) {
+  const std::vector<Integer> hits = sieved({{"primes", "3..19"}});
+  EXPECT_EQ(hits.size(), 1259U);
+  const auto path = shared_file("data/hits/23-smooth.txt");
+  if (!path) GTEST_SKIP() << "the reference hits are absent";
+  EXPECT_EQ(hits, reference_hits(*path, [](const Factors& factors) { return factors.smoothness() <= 19; }));
 }
 
-TEST(Sieve, PassesAHugePartialQuotient) { EXPECT_TRUE(flags_hard_case(portable_loop)); }
+// The count is from a complete search by another program.
+TEST(Sieve, FindsTheHitsOfThePapersS1UpTo16Bits) {
+  EXPECT_EQ(sieved({{"preset", "paper"}, {"s1-bits", "16"}}).size(), 794U);
+}
 
+// Here the roots have a share of S1, and so different lists of steps.
 TEST(Sieve, FindsTheReferenceHitsWithABoundedS1) {
   const auto path = shared_file("data/hits/23-smooth.txt");
   if (!path) GTEST_SKIP() << "the reference hits are absent";
-  std::ifstream file(*path);
-  std::vector<Integer> expected;
-  for (std::string line; file >> line;) {
-    const Factors factors = Factors::from_text(line);
+  const std::vector<Integer> expected = reference_hits(*path, [](const Factors& factors) {
     Integer bounded = 1;
     for (const PrimePower& power : factors.powers()) {
       if (power.prime >= 17) bounded *= power.prime.pow(power.exponent);
     }
-    if (bounded.bits() <= 12) expected.push_back(factors.value());
-  }
-  ASSERT_GT(expected.size(), 20U);
-  const Plan plan = plan_for({{"primes", "3..13"}, {"s1", "17..23"}, {"s1-bits", "12"}});
-  EXPECT_EQ(
-      values_of(CheckedEngine(plan, EngineKind::kSieve, *fastest_cpu_device()).hits({0, plan.shards()})),
-      expected);
+    return bounded.bits() <= 44;
+  });
+  EXPECT_EQ(sieved({{"primes", "3..13"}, {"s1", "17..23"}, {"s1-bits", "44"}}), expected);
 }
 
 }  // namespace

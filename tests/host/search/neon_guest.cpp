@@ -24,10 +24,12 @@ int main() {
   const int widths[] = {neon_loop.width(EngineKind::kDirect), neon_loop.width(EngineKind::kSieve)};
   std::fwrite(widths, sizeof widths, 1, stdout);
   zeroword::Launch launch{};
-  int counts[2];
-  while (std::fflush(stdout) == 0 && read_items(&launch, 1) && read_items(counts, 2)) {
+  int counts[3];
+  while (std::fflush(stdout) == 0 && read_items(&launch, 1) && read_items(counts, 3)) {
     std::vector<zeroword::Product> products(counts[0] + counts[1]);
-    if (!read_items(products.data(), products.size())) return 1;
+    std::vector<zeroword::Step> steps(counts[2]);
+    if (!read_items(products.data(), products.size()) || !read_items(steps.data(), steps.size())) return 1;
+    launch.steps = steps.data();
     Collector sink;
     const std::uint64_t covered =
         neon_loop.run(launch, products.data(), counts[0], &products[counts[0]], counts[1], sink);

@@ -45,11 +45,15 @@ class Guest {
 
   std::uint64_t run(const Launch& launch, const Product* across, int across_count, const Product* each,
                     int each_count, FlagSink& sink) const {
-    const int counts[] = {across_count, each_count};
+    std::uint32_t steps = 0;
+    for (const Product& root : std::span(each, each_count))
+      steps = std::max(steps, root.steps.end + kStepsPastEnd);
+    const int counts[] = {across_count, each_count, static_cast<int>(steps)};
     transmit(&launch, 1);
-    transmit(counts, 2);
+    transmit(counts, 3);
     transmit(across, across_count);
     transmit(each, each_count);
+    transmit(launch.steps, steps);
     std::uint64_t totals[2];
     receive(totals, 2);
     std::vector<Origin> flags(totals[1]);

@@ -37,8 +37,8 @@ TEST(Plan, CountsTheCandidatesOfTable1) {
 TEST(Plan, CountsLikeANaiveEnumeration) {
   std::mt19937_64 random(seed());
   for (int i = 0; i < 100; ++i) {
-    const Spec spec = random_spec(random);
-    EXPECT_EQ(Plan::make(spec).candidates(), naive_candidates(spec).size()) << spec.canonical();
+    const Plan plan = random_plan(random);
+    EXPECT_EQ(plan.candidates(), naive_candidates(plan.spec()).size()) << plan.spec().canonical();
   }
 }
 
@@ -71,24 +71,35 @@ TEST(Plan, SharesAddUpAndRangesGrowWithThem) {
   EXPECT_NEAR(static_cast<double>(ranges), 100, 30);
 }
 
-// A stored search goes on from its shard numbers, so under version 1 they must stay what they are.
-TEST(Plan, KeepsTheShardsOfVersion1) {
+// A stored search goes on from its shard numbers, so under version 2 they must stay what they are.
+TEST(Plan, KeepsTheShardsOfVersion2) {
   const Spec spec = Spec::from_canonical("--primes 3..13 --s1 17..53 --s1-bits 64 --m-bits 353..479 --hits");
   const std::string text =
-      "version=1 tile=1573 inner_primes=3 shards=1130766672 candidates=637121368272950 exact=0";
+      "version=2 inner_primes=4 steps=13^3*17*19*23*29*31*37 shards=405668608 candidates=637121368272950 "
+      "exact=0";
   const Plan plan = Plan::load(spec, text);
   EXPECT_EQ(plan.text(), text);
-  EXPECT_EQ(plan.space().count_candidates({123'456'789, 123'460'000}), 1'999'631'800U);
+  EXPECT_EQ(plan.space().count_candidates({123'456'789, 123'460'000}), 422'899'055U);
 }
 
 TEST(Plan, RefusesAStoredPlanThatDoesNotFit) {
   const Plan plan = plan_for({{"primes", "3..11"}});
   const Spec other = plan_for({{"primes", "3..11"}, {"m-bits", "353..400"}}).spec();
   EXPECT_THROW(Plan::load(other, plan.text()), Error);
-  EXPECT_THROW(Plan::load(plan.spec(), "version=2"), Error);
-  EXPECT_THROW(
-      Plan::load(plan.spec(), "version=1 tile=3486784401 inner_primes=3 shards=1 candidates=1 exact=1"),
-      Error);
+  EXPECT_THROW(Plan::load(plan.spec(), "version=3"), Error);
+  for (const std::string steps : {"3", "13", "11^12"}) {
+    EXPECT_FALSE(is_valid_cut(plan.spec(), {3, Factors::from_text(steps)})) << steps;
+  }
+  EXPECT_TRUE(is_valid_cut(plan.spec(), {3, Factors::from_text("11^11")}));
+}
+
+TEST(Plan, WeighsEveryShardMoreThanTheOneBefore) {
+  std::mt19937_64 random(seed());
+  for (int i = 0; i < 60; ++i) {
+    const Plan plan = random_plan(random);
+    for (std::uint64_t shard = 0; shard < std::min<std::uint64_t>(plan.shards(), 3000); ++shard)
+      ASSERT_LT(plan.space().weight_before(shard), plan.space().weight_before(shard + 1)) << plan.text();
+  }
 }
 
 TEST(Pacer, ReachesRangesOfTwoSecondsOnAnyDevice) {

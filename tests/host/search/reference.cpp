@@ -117,15 +117,27 @@ Spec random_spec(std::mt19937_64& random) {
   }
 }
 
+Plan random_plan(std::mt19937_64& random) {
+  const Spec spec = random_spec(random);
+  if (random() % 2 == 0) return Plan::make(spec);
+  Cut cut{between(random, 0, static_cast<int>(unbounded_primes(spec).size()))};
+  for (int i = between(random, 0, 12); i > 0; --i) {
+    const auto& primes = spec.s1.empty() || random() % 2 == 0 ? spec.primes : spec.s1;
+    Cut wider = cut;
+    wider.step_box.multiply(primes[random() % primes.size()], between(random, 1, 3));
+    if (is_valid_cut(spec, wider)) cut = wider;
+  }
+  return Plan::make(spec, cut);
+}
+
 void expect_naive_hits(const Device& device, int specs) {
   std::mt19937_64 random(seed());
   int specs_with_hits = 0;
   for (int i = 0; i < specs; ++i) {
-    const Spec spec = random_spec(random);
-    SCOPED_TRACE(spec.canonical());
-    const std::vector<Integer> expected = naive_hits(spec);
+    const Plan plan = random_plan(random);
+    SCOPED_TRACE(plan.spec().canonical() + ' ' + plan.text());
+    const std::vector<Integer> expected = naive_hits(plan.spec());
     specs_with_hits += expected.empty() ? 0 : 1;
-    const Plan plan = Plan::make(spec);
     const std::uint64_t middle = random() % (plan.shards() + 1);
     for (const EngineKind kind : {EngineKind::kDirect, EngineKind::kSieve}) {
       const CheckedEngine engine(plan, kind, device);
@@ -141,8 +153,9 @@ void expect_naive_hits(const Device& device, int specs) {
 }
 
 void expect_overflow_loses_nothing(const Device& device) {
-  const Plan plan = plan_for(
-      {{"primes", "3..13"}, {"word", "10"}, {"m-bits", "40..50"}, {"s1", "17,19"}, {"s1-bits", "9"}});
+  const SpecFlags flags{
+      {"primes", "3..13"}, {"word", "10"}, {"m-bits", "40..50"}, {"s1", "17,19"}, {"s1-bits", "9"}};
+  const Plan plan = Plan::make(plan_for(flags).spec(), {5, Factors::from_text("17")});
   const std::vector<Integer> expected = naive_hits(plan.spec());
   ASSERT_GT(expected.size(), 10 * plan.shards());
   ASSERT_GT(plan.shards(), 2U);

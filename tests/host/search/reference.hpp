@@ -19,6 +19,8 @@ std::vector<Integer> values_of(const std::vector<Hit>& hits);
 // A spec of some thousands of candidates that mixes all the conditions. Where words are wide, its fixed
 // factor is made to have a hit among them.
 Spec random_spec(std::mt19937_64& random);
+// Of such a spec, under the planner's cut or a random one.
+Plan random_plan(std::mt19937_64& random);
 
 // Both engines find exactly the naive hits of so many seeded random specs, cut at a random shard.
 void expect_naive_hits(const Device& device, int specs);

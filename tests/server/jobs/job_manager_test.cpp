@@ -30,7 +30,7 @@ Spec short_spec(bool hits_only = false) {
 }
 
 // Hours of work.
-Spec endless_spec() { return resolve_spec({{"primes", "3..29"}, {"hits", "true"}}).spec; }
+Spec endless_spec() { return resolve_spec({{"primes", "3..37"}, {"hits", "true"}}).spec; }
 
 struct Results {
   std::vector<HitRecord> hits;

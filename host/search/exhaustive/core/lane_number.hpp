@@ -12,29 +12,36 @@ struct LaneNumber {
   Limb limbs[Limbs];
   typename Lanes::Sizes size;
 
-  // Lanes past the last product get a size that no window holds.
-  ZEROWORD_INLINE void load(const Product* products, int first, int count) {
+  // Takes the products first, first + spacing, …. Lanes past the last get a size that no window holds.
+  ZEROWORD_INLINE void load(const Product* products, int count, int first = 0, int spacing = 1) {
+    const auto at = [&](int lane) { return first + lane * spacing; };
     size = Lanes::gather_sizes(
-        [&](int lane) { return first + lane < count ? products[first + lane].size : kBeyondEveryWindow; });
+        [&](int lane) { return at(lane) < count ? products[at(lane)].size : kBeyondEveryWindow; });
     ZEROWORD_UNROLL_ON_DEVICE
     for (int i = 0; i < Limbs; ++i) {
-      limbs[i] = Lanes::gather_limbs(
-          [&](int lane) { return first + lane < count ? products[first + lane].limbs[i] : 0; });
+      limbs[i] =
+          Lanes::gather_limbs([&](int lane) { return at(lane) < count ? products[at(lane)].limbs[i] : 0; });
     }
   }
 
   ZEROWORD_INLINE void set_product(const LaneNumber& a, const Product& b) {
     size = a.size + Lanes::sizes(b.size);
-    Limb sum[Limbs];
+    set_limbs<Limbs>(a, b.limbs);
+  }
+
+  // To those of a times a number of so many limbs.
+  template <int Rows>
+  ZEROWORD_INLINE void set_limbs(const LaneNumber& a, const std::uint32_t* factors) {
     ZEROWORD_UNROLL
-    for (int i = 0; i < Limbs; ++i) sum[i] = Lanes::limb(0);
+    for (int i = 0; i < Limbs; ++i) limbs[i] = Lanes::limb(0);
     ZEROWORD_UNROLL
-    for (int row = 0; row < Limbs; ++row) {
-      const Limb factor = Lanes::limb(b.limbs[row]);
+    for (int row = 0; row < Rows; ++row) {
+      if (row > 0 && factors[row] == 0) continue;  // most products are far shorter than m
+      const Limb factor = Lanes::limb(factors[row]);
       Limb carry = Lanes::limb(0);
       ZEROWORD_UNROLL
-      for (int i = row; i < Limbs; ++i) sum[i] = Lanes::multiply_add(a.limbs[i - row], factor, sum[i], carry);
-      limbs[row] = sum[row];
+      for (int i = row; i < Limbs; ++i)
+        limbs[i] = Lanes::multiply_add(a.limbs[i - row], factor, limbs[i], carry);
     }
   }
 
@@ -57,14 +64,14 @@ struct LaneNumber {
   }
 };
 
-// Calls report(first + lane) for each lane of the mask.
+// Calls report(lane) for each lane of the mask.
 template <class Lanes, class Report>
-ZEROWORD_INLINE void for_each_lane(typename Lanes::Mask mask, int first, Report report) {
+ZEROWORD_INLINE void for_each_lane(typename Lanes::Mask mask, Report report) {
   if (!Lanes::any(mask)) return;
   const unsigned lanes = Lanes::lanes_of(mask);
   ZEROWORD_UNROLL_ON_DEVICE
   for (int lane = 0; lane < Lanes::kWidth; ++lane) {
-    if ((lanes >> lane & 1) != 0) report(first + lane);
+    if ((lanes >> lane & 1) != 0) report(lane);
   }
 }
 

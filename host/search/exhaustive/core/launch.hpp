@@ -2,7 +2,7 @@
 // list lies across the lanes (or the threads of a GPU), and each entry of the other goes to all lanes.
 #pragma once
 
-#include "host/search/exhaustive/core/product.hpp"
+#include "host/search/exhaustive/core/step_lists.hpp"
 
 namespace zeroword {
 
@@ -17,12 +17,28 @@ struct Leap {
   int exponent;
 };
 
-// The sieve's multipliers, as its inner loop knows them: at most `largest`, and divisors of one number, which
-// is given in two forms.
-struct Tile {
-  Factor largest;
-  double factors[3];  // below 2^50, 2^19 and 2^19
-  std::uint32_t limbs[3];
+// Multiplying by the inverse of an odd q modulo 2^64 divides exactly the multiples of q, and so sends them,
+// and no other number, to `most` or less.
+struct ExactDivisor {
+  std::uint64_t inverse = 1, most = 0;
+
+  ZEROWORD_INLINE bool divides(std::uint64_t number) const { return number * inverse <= most; }
+};
+
+// The tile T, as the sieve's inner loop knows it.
+struct TileTest {
+  struct Power {
+    ExactDivisor divisor;  // the prime
+    std::uint32_t prime;
+    int exponent;
+  };
+
+  std::uint64_t value;
+  std::uint32_t reach;  // the largest divisor in use, below 2^(word − 1)
+  Power powers[kMaxInnerPrimes];
+  // A number that none of the probes divides has a greatest common divisor with T of at most `unprobed`.
+  ExactDivisor probes[kMaxInnerPrimes];
+  std::uint64_t unprobed;
 };
 
 struct Launch {
@@ -31,16 +47,14 @@ struct Launch {
   int last_word;   // the highest word that can lie below the top word of an m; 0 to test none
   int limbs;       // the 32-bit limbs that the inner loop reads, which hold at least those words
   int zero_words;  // how many a hit has
-  Size low, high;  // a candidate's size lies in [low, high)
-  Size margin;     // more than the rounding error of any size
-  Tile tile;
+  // The sizes of what the engine covers lie in [low, high): candidates, or the sieve's bases.
+  Size low, high;
+  Size least_pair;  // a smaller pair leads to none of them
+  Size margin;      // more than the rounding error of any size
   Factor wheels[kWheels];
   Leap leaps[kLeaps];
-
-  // A pair can lead to a candidate only where its size is at least this, and below `high`.
-  ZEROWORD_INLINE Size least_pair() const {
-    return engine == EngineKind::kSieve ? low - tile.largest.size : 0;
-  }
+  TileTest tile;
+  const Step* steps;
 };
 
 // The inner loops are compiled for these numbers of limbs: finely graded for 32-bit words, where speed

@@ -11,12 +11,33 @@
 
 namespace zeroword {
 
+// The least of the limbs 1, …, First − 1, and of those from First on that may lie below the top word.
+template <class Lanes, int Limbs, int First>
+ZEROWORD_INLINE typename Lanes::Limb least_limb(const LaneNumber<Lanes, Limbs>& x) {
+  const auto top = Lanes::whole_limbs(x.size);
+  auto least = x.limbs[1];
+  ZEROWORD_UNROLL
+  for (int j = 2; j < Limbs; ++j)
+    least = Lanes::least(
+        least, j < First ? x.limbs[j] : Lanes::nonzero_unless(Lanes::exceeds(top, j - 1), x.limbs[j]));
+  return least;
+}
+
 // Marks every lane with enough inner zero words. A number within the margin below a word's boundary is
 // taken to lie above it, which can only mark too much.
 template <class Lanes, int Limbs, int Word>
-ZEROWORD_INLINE typename Lanes::Mask has_zero_words(const Launch& launch, const LaneNumber<Lanes, Limbs>& x) {
+ZEROWORD_INLINE typename Lanes::Mask has_zero_words(const Launch& launch, const LaneNumber<Lanes, Limbs>& x,
+                                                    typename Lanes::Mask live) {
   auto zeros = Lanes::limb(0);
   if constexpr (Word == 32) {
+    // Nearly every number has no zero limb, which one minimum for each limb shows. In the highest limbs, the
+    // size tells a zero word from the zeros above the top. Where lower ones may lie above it, only counting
+    // can.
+    constexpr int kFirstHigh = Limbs - 3;
+    if (!Lanes::any(Lanes::below(x.size, 32 * (kFirstHigh - 1) * kOneBit)) &&
+        !Lanes::any(Lanes::both(live, Lanes::is_zero(least_limb<Lanes, Limbs, kFirstHigh>(x))))) {
+      return Lanes::none();
+    }
     ZEROWORD_UNROLL
     for (int j = 1; j < Limbs; ++j) zeros = Lanes::count_if(zeros, Lanes::is_zero(x.limbs[j]));
     // The Limbs − 1 − top limbs above the top word were counted too.
@@ -51,7 +72,7 @@ ZEROWORD_INLINE void turn_first_wheel(const Launch& launch, LaneNumber<Lanes, Li
   for (; Lanes::any(Lanes::below(x.size, launch.high)); x.scale(launch.wheels[0]), ++exponent) {
     const auto live = Lanes::both(Lanes::reaches(x.size, launch.low), Lanes::below(x.size, launch.high));
     covered = Lanes::count_if(covered, live);
-    report(Lanes::both(live, has_zero_words<Lanes, Limbs, Word>(launch, x)), exponent);
+    report(Lanes::both(live, has_zero_words<Lanes, Limbs, Word>(launch, x, live)), exponent);
   }
 }
 
@@ -64,12 +85,12 @@ ZEROWORD_INLINE std::uint64_t turn_pairs(const Launch& launch, const Product* ac
   std::uint64_t total = 0;
   for (const Product* other = each; other != each + each_count; ++other) {
     // Loading it again for each pair costs little, and frees a GPU's registers for the odometer.
-    factor.load(across, 0, across_count);
+    factor.load(across, across_count);
     start.set_product(factor, *other);
     auto covered = Lanes::limb(0);
     for (std::uint64_t second = 0; Lanes::any(Lanes::below(start.size, launch.high)); ++second) {
       turn_first_wheel<Lanes, Limbs, Word>(launch, start, covered, [&](typename Lanes::Mask mask, int first) {
-        for_each_lane<Lanes>(mask, 0, [&](int lane) {
+        for_each_lane<Lanes>(mask, [&](int lane) {
           flag(across[lane].origin + other->origin + Origin{second << kExponentBits | first, 0, 0});
         });
       });

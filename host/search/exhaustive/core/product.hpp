@@ -3,16 +3,10 @@
 
 #include <cstdint>
 
+#include "host/search/log_size.hpp"
 #include "host/search/portability.hpp"
 
 namespace zeroword {
-
-// A base-2 logarithm in fixed point. The size of a product is the sum of the rounded sizes of its primes,
-// so every engine and the planner agree exactly on which candidates lie in a window.
-using Size = std::int64_t;
-constexpr int kSizeFractionBits = 48;
-constexpr Size kOneBit = Size{1} << kSizeFractionBits;
-constexpr Size kBeyondEveryWindow = 2048 * kOneBit;
 
 constexpr int kMaxLimbs = 32;  // of 32 bits
 constexpr int kMaxInnerPrimes = 6;
@@ -20,27 +14,38 @@ constexpr int kExponentBits = 10;  // 3^1023 is far beyond the largest m
 
 // Says how to rebuild a product exactly. The origin of a product of two is the sum of theirs.
 struct Origin {
-  std::uint64_t exponents;   // of the inner primes, kExponentBits each, the smallest prime lowest
-  std::uint32_t shard;       // counted from the first shard of the launch
-  std::uint32_t multiplier;  // an index into Workload::multipliers
+  std::uint64_t exponents;  // of the inner primes, kExponentBits each, the smallest prime lowest
+  std::uint32_t shard;      // counted from the first shard of the launch, modulo 2^32
+  std::uint32_t word;       // in a flag of the sieve, the word that may be zero; else 0
 
   ZEROWORD_INLINE Origin operator+(const Origin& other) const {
-    return {exponents + other.exponents, shard + other.shard, multiplier + other.multiplier};
+    return {exponents + other.exponents, shard + other.shard, word + other.word};
   }
+};
+
+ZEROWORD_INLINE int exponent_at(std::uint64_t exponents, int inner_prime) {
+  return static_cast<int>((exponents >> kExponentBits * inner_prime) % (1 << kExponentBits));
+}
+
+// The entries first, …, end − 1 of StepLists::steps.
+struct StepRange {
+  std::uint32_t first, end;
 };
 
 struct Product {
   Size size;
   Origin origin;
   std::uint32_t limbs[kMaxLimbs];  // the lowest ones, as many as Launch::limbs
+  StepRange steps;                 // of a root that the sieve takes
 };
 
-ZEROWORD_INLINE void scale_limbs(Product& product, std::uint32_t factor, int limbs) {
+ZEROWORD_INLINE void scale_limbs(Product& product, std::uint64_t factor, int limbs) {
+  const std::uint64_t low = factor & 0xffffffff, high = factor >> 32;
   std::uint64_t carry = 0;
   for (int i = 0; i < limbs; ++i) {
-    carry += std::uint64_t{product.limbs[i]} * factor;
-    product.limbs[i] = static_cast<std::uint32_t>(carry);
-    carry >>= 32;
+    const std::uint64_t limb = product.limbs[i], sum = limb * low + (carry & 0xffffffff);
+    product.limbs[i] = static_cast<std::uint32_t>(sum);
+    carry = limb * high + (sum >> 32) + (carry >> 32);
   }
 }
 

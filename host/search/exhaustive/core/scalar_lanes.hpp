@@ -1,9 +1,6 @@
-// The lane type of a GPU thread: one lane. cpu/simd_lanes.hpp has the same
+// The lane type of a GPU thread, and of a CPU without SIMD: one lane. cpu/simd_lanes.hpp has the same
 // members over vectors; this file states what they mean.
 #pragma once
-
-#include <math.h>
-#include <string.h>
 
 #include "host/search/exhaustive/core/product.hpp"
 
@@ -11,16 +8,13 @@ namespace zeroword {
 
 struct ScalarLanes {
   static constexpr int kWidth = 1;
-  static constexpr int kChains = 1;  // vectors whose continued fractions run side by side, to hide latency
 
-  using Limb = std::uint32_t;  // also has +, & and ^
+  using Limb = std::uint32_t;  // also has + and &
   using Sizes = Size;          // also has +
-  using Real = double;         // also has - and *
   using Mask = bool;
 
   static ZEROWORD_INLINE Limb limb(std::uint32_t value) { return value; }
   static ZEROWORD_INLINE Sizes sizes(Size value) { return value; }
-  static ZEROWORD_INLINE Real real(double value) { return value; }
   // The values read(0), read(1), … across the lanes.
   template <class Read>
   static ZEROWORD_INLINE Limb gather_limbs(Read read) {
@@ -45,6 +39,8 @@ struct ScalarLanes {
   static ZEROWORD_INLINE Limb whole_limbs(Sizes size) {
     return static_cast<Limb>(size >> (kSizeFractionBits + 5));
   }
+  static ZEROWORD_INLINE Limb least(Limb a, Limb b) { return a < b ? a : b; }
+  static ZEROWORD_INLINE Limb nonzero_unless(Mask mask, Limb value) { return mask ? value : 1; }
   static ZEROWORD_INLINE Limb count_if(Limb count, Mask mask) { return count + (mask ? 1 : 0); }
   static ZEROWORD_INLINE std::uint64_t sum(Limb counts) { return counts; }
 
@@ -54,55 +50,35 @@ struct ScalarLanes {
   static ZEROWORD_INLINE Mask reaches(Sizes size, Size bound) { return size >= bound; }
   static ZEROWORD_INLINE Mask none() { return false; }
   static ZEROWORD_INLINE Mask both(Mask a, Mask b) { return a && b; }
-  static ZEROWORD_INLINE Mask either(Mask a, Mask b) { return a || b; }
   static ZEROWORD_INLINE bool any(Mask mask) { return mask; }
   static ZEROWORD_INLINE unsigned lanes_of(Mask mask) { return mask ? 1 : 0; }
 
-  // 1.high low in binary, cut to 52 places.
-  static ZEROWORD_INLINE Real one_point(Limb high, Limb low) {
-    const std::uint64_t bits = 0x3ff0000000000000 | (std::uint64_t{high} << 32 | low) >> 12;
-    Real value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
+  // A vector of 32-bit lanes, where no product needs its high half. It holds the lanes of so many Limbs, in
+  // turn: its lane i is lane i / kInterleaved of Limb i % kInterleaved.
+  static constexpr int kInterleaved = 1;
+  using Packed = std::uint32_t;  // also has + and *, modulo 2^32
+
+  static ZEROWORD_INLINE Packed packed(std::uint32_t value) { return value; }
+  // Of the Limbs read(0), read(1), ….
+  template <class Read>
+  static ZEROWORD_INLINE Packed pack(Read read) {
+    return read(0);
   }
-  static ZEROWORD_INLINE Real plus_product(Real base, Real a, Real b) { return fma(a, b, base); }
-  static ZEROWORD_INLINE Real minus_product(Real base, Real a, Real b) { return fma(-a, b, base); }
-  static ZEROWORD_INLINE Real select(Mask mask, Real yes, Real no) { return mask ? yes : no; }
-
-  // Whether |value| ≥ bound, in the lanes of `among`. The low 32 bits of the bound are zero.
-  static ZEROWORD_INLINE Mask still_at_least(Mask among, Real value, Real bound) {
-#ifdef __CUDA_ARCH__
-    // An integer comparison leaves the FP64 units to the arithmetic.
-    return among && (__double2hiint(value) & 0x7fffffff) >= __double2hiint(bound);
-#else
-    return among && fabs(value) >= bound;
-#endif
+  static ZEROWORD_INLINE void store(Packed value, std::uint32_t* lanes) { *lanes = value; }
+  // As window(), for a shift of 1 to 31.
+  static ZEROWORD_INLINE Packed packed_window(Packed high, Packed low, int shift) {
+    return window(high, low, shift);
   }
-
-  // The integer nearest to a/b, where a/b may be off by 2^-14 of itself; 0 outside `among`.
-  static ZEROWORD_INLINE Real quotient(Mask among, Real a, Real b) {
-    return among ? nearest(a, reciprocal(b)) : 0;
-  }
-
-  // Good to 38 bits or more.
-  static ZEROWORD_INLINE Real fine_reciprocal(Real value) {
-    const Real rough = reciprocal(value);
-    return fma(rough, fma(-value, rough, 1.0), rough);
-  }
-  static ZEROWORD_INLINE Mask is_zero_real(Real value) { return value == 0; }
-
-  // The integer nearest to a·b: a sum with 1.5·2^52 keeps no fraction.
-  static ZEROWORD_INLINE Real nearest(Real a, Real b) { return fma(a, b, 0x1.8p52) - 0x1.8p52; }
-
-  // Good to about 20 bits on a GPU, where it takes one instruction.
-  static ZEROWORD_INLINE Real reciprocal(Real value) {
-#ifdef __CUDA_ARCH__
-    Real result;
-    asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(result) : "d"(value));
-    return result;
-#else
-    return 1 / value;
-#endif
+  // A bit for each lane of read(0), …, read(Count − 1), in that order, that is below the bound as a signed
+  // number.
+  template <class Bits, int Count, class Read>
+  static ZEROWORD_INLINE Bits lanes_below(Read read, Packed bound) {
+    Bits bits = 0;
+    ZEROWORD_UNROLL
+    for (int i = 0; i < Count; ++i) {
+      if (static_cast<std::int32_t>(read(i)) < static_cast<std::int32_t>(bound)) bits |= Bits{1} << i;
+    }
+    return bits;
   }
 };
 

@@ -7,7 +7,7 @@
 static_assert(HWY_TARGET == ZEROWORD_HIGHWAY_TARGET);
 HWY_BEFORE_NAMESPACE();
 #else
-#include "host/search/exhaustive/core/integer_fraction.hpp"
+#include "host/search/exhaustive/core/scalar_lanes.hpp"
 #endif
 
 #include "host/search/exhaustive/core/pairs.hpp"
@@ -18,7 +18,7 @@ namespace {
 #ifdef ZEROWORD_HIGHWAY_TARGET
 using Lanes = HWY_NAMESPACE::SimdLanes;
 #else
-using Lanes = IntegerLanes;
+using Lanes = ScalarLanes;
 #endif
 
 int width(EngineKind engine) { return block_width<Lanes>(engine); }

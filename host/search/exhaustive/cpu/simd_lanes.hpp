@@ -15,19 +15,15 @@ struct SimdLanes {
   using Words = hn::ScalableTag<std::uint64_t>;
   using Halves = hn::Repartition<std::uint32_t, Words>;
   using Signed = hn::RebindToSigned<Words>;
-  using Reals = hn::Rebind<double, Words>;
 
   static constexpr int kWidth = hn::MaxLanes(Words());
-  static constexpr int kChains = HWY_TARGET == HWY_AVX2 ? 8 : 4;
 
   using Limb = hn::Vec<Words>;
   using Sizes = hn::Vec<Signed>;
-  using Real = hn::Vec<Reals>;
-  using Mask = hn::Mask<Reals>;
+  using Mask = hn::Mask<Words>;
 
   static ZEROWORD_INLINE Limb limb(std::uint32_t value) { return hn::Set(Words(), value); }
   static ZEROWORD_INLINE Sizes sizes(Size value) { return hn::Set(Signed(), value); }
-  static ZEROWORD_INLINE Real real(double value) { return hn::Set(Reals(), value); }
   template <class Tag, class Read>
   static ZEROWORD_INLINE hn::Vec<Tag> gather(Read read) {
     hn::TFromD<Tag> values[kWidth];
@@ -54,63 +50,74 @@ struct SimdLanes {
   static ZEROWORD_INLINE Limb whole_limbs(Sizes size) {
     return hn::ShiftRight<kSizeFractionBits + 5>(hn::BitCast(Words(), size));
   }
+  static ZEROWORD_INLINE Limb least(Limb a, Limb b) {
+    return hn::BitCast(Words(), hn::Min(hn::BitCast(Halves(), a), hn::BitCast(Halves(), b)));
+  }
+  static ZEROWORD_INLINE Limb nonzero_unless(Mask mask, Limb value) {
+    return hn::IfThenElse(mask, value, limb(1));
+  }
   static ZEROWORD_INLINE Limb count_if(Limb count, Mask mask) {
-    return count - hn::VecFromMask(Words(), hn::RebindMask(Words(), mask));
+    return count - hn::VecFromMask(Words(), mask);
   }
   static ZEROWORD_INLINE std::uint64_t sum(Limb counts) {
     return hn::GetLane(hn::SumOfLanes(Words(), counts));
   }
 
-  static ZEROWORD_INLINE Mask is_zero(Limb value) { return hn::RebindMask(Reals(), value == limb(0)); }
+  static ZEROWORD_INLINE Mask is_zero(Limb value) { return value == limb(0); }
   static ZEROWORD_INLINE Mask exceeds(Limb value, int bound) {
-    return hn::RebindMask(Reals(), hn::BitCast(Signed(), value) > sizes(bound));
+    return hn::RebindMask(Words(), hn::BitCast(Signed(), value) > sizes(bound));
   }
   static ZEROWORD_INLINE Mask below(Sizes size, Size bound) {
-    return hn::RebindMask(Reals(), size < sizes(bound));
+    return hn::RebindMask(Words(), size < sizes(bound));
   }
   static ZEROWORD_INLINE Mask reaches(Sizes size, Size bound) {
-    return hn::RebindMask(Reals(), size > sizes(bound - 1));
+    return hn::RebindMask(Words(), size > sizes(bound - 1));
   }
-  static ZEROWORD_INLINE Mask none() { return hn::FirstN(Reals(), 0); }
+  static ZEROWORD_INLINE Mask none() { return hn::FirstN(Words(), 0); }
   static ZEROWORD_INLINE Mask both(Mask a, Mask b) { return hn::And(a, b); }
-  static ZEROWORD_INLINE Mask either(Mask a, Mask b) { return hn::Or(a, b); }
-  static ZEROWORD_INLINE bool any(Mask mask) { return !hn::AllFalse(Reals(), mask); }
-  static ZEROWORD_INLINE unsigned lanes_of(Mask mask) {
-    std::uint8_t bits[8] = {};
-    hn::StoreMaskBits(Reals(), mask, bits);
-    return bits[0];
+  static ZEROWORD_INLINE bool any(Mask mask) { return !hn::AllFalse(Words(), mask); }
+  static ZEROWORD_INLINE unsigned lanes_of(Mask mask) { return bits_of(Words(), mask); }
+  template <class Tag>
+  static ZEROWORD_INLINE unsigned bits_of(Tag tag, hn::Mask<Tag> mask) {
+    std::uint8_t bytes[8] = {};
+    hn::StoreMaskBits(tag, mask, bytes);
+    return hn::MaxLanes(Tag()) > 8 ? bytes[0] | bytes[1] << 8 : bytes[0];
   }
 
-  static ZEROWORD_INLINE Real one_point(Limb high, Limb low) {
-    const Limb fraction = hn::ShiftLeft<20>(high) | hn::ShiftRight<12>(low);
-    return hn::BitCast(Reals(), fraction | hn::Set(Words(), 0x3ff0000000000000));
-  }
-  static ZEROWORD_INLINE Real plus_product(Real base, Real a, Real b) { return hn::MulAdd(a, b, base); }
-  static ZEROWORD_INLINE Real minus_product(Real base, Real a, Real b) { return hn::NegMulAdd(a, b, base); }
-  static ZEROWORD_INLINE Real select(Mask mask, Real yes, Real no) { return hn::IfThenElse(mask, yes, no); }
+  static constexpr int kInterleaved = 2;
+  using Packed = hn::Vec<Halves>;
 
-#if HWY_TARGET == HWY_AVX3
-  // Highway has neither masked operations nor a reciprocal of doubles, and a 512-bit division is slow.
-  static ZEROWORD_INLINE Mask still_at_least(Mask among, Real value, Real bound) {
-    return Mask{_mm512_mask_cmp_pd_mask(among.raw, hn::Abs(value).raw, bound.raw, _CMP_GE_OQ)};
+  static ZEROWORD_INLINE Packed packed(std::uint32_t value) { return hn::Set(Halves(), value); }
+  template <class Read>
+  static ZEROWORD_INLINE Packed pack(Read read) {
+    return hn::BitCast(Halves(), read(0) | hn::ShiftLeft<32>(read(1)));
   }
-  static ZEROWORD_INLINE Real quotient(Mask among, Real a, Real b) {
-    const Real shift = real(0x1.8p52);
-    const Real shifted = hn::MulAdd(a, Real{_mm512_rcp14_pd(b.raw)}, shift);
-    return Real{_mm512_maskz_sub_pd(among.raw, shifted.raw, shift.raw)};
+  static ZEROWORD_INLINE void store(Packed value, std::uint32_t* lanes) {
+    hn::StoreU(value, Halves(), lanes);
   }
+  static ZEROWORD_INLINE Packed packed_window(Packed high, Packed low, int shift) {
+    return hn::ShiftLeftSame(high, 32 - shift) | hn::ShiftRightSame(low, shift);
+  }
+  template <class Bits, int Count, class Read>
+  static ZEROWORD_INLINE Bits lanes_below(Read read, Packed bound) {
+    const hn::RebindToSigned<Halves> tag;
+    const auto below = [&](int i) { return hn::BitCast(tag, read(i)) < hn::BitCast(tag, bound); };
+    Bits bits = 0;
+#if HWY_TARGET == HWY_AVX2
+    // Highway cannot pack masks. Four at once leave the scalar units a quarter of the work.
+    ZEROWORD_UNROLL
+    for (int i = 0; i < Count; i += 4) {
+      const __m256i bytes = _mm256_packs_epi16(_mm256_packs_epi32(below(i).raw, below(i + 1).raw),
+                                               _mm256_packs_epi32(below(i + 2).raw, below(i + 3).raw));
+      const __m256i in_order = _mm256_permutevar8x32_epi32(bytes, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
+      bits |= Bits{static_cast<std::uint32_t>(_mm256_movemask_epi8(in_order))} << 8 * i;
+    }
 #else
-  static ZEROWORD_INLINE Mask still_at_least(Mask among, Real value, Real bound) {
-    return hn::And(among, hn::Abs(value) >= bound);
-  }
-  static ZEROWORD_INLINE Real quotient(Mask among, Real a, Real b) {
-    return hn::IfThenElseZero(among, hn::Round(a / b));
-  }
+    ZEROWORD_UNROLL
+    for (int i = 0; i < Count; ++i) bits |= Bits{bits_of(tag, below(i))} << i * kInterleaved * kWidth;
 #endif
-
-  static ZEROWORD_INLINE Real fine_reciprocal(Real value) { return real(1) / value; }
-  static ZEROWORD_INLINE Real nearest(Real a, Real b) { return hn::Round(a * b); }
-  static ZEROWORD_INLINE Mask is_zero_real(Real value) { return value == real(0); }
+    return bits;
+  }
 };
 
 }  // namespace zeroword::HWY_NAMESPACE
