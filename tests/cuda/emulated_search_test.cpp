@@ -31,10 +31,27 @@ class EmulatedGpu : public testing::Test {
 
 // One test, since translating a kernel takes longer than running it.
 TEST_F(EmulatedGpu, EveryKernelAgreesWithItsOracle) {
+  for (const EngineKind kind : {EngineKind::kDirect, EngineKind::kSieve})
+    require_known_answers(kind, *device);
   expect_naive_hits(*device, 100);
   expect_overflow_loses_nothing(*device);
   expect_samples_of_cpu(device);
+  for (const auto& [kernel, instructions] : EmulatedRuntime::instructions())
+    EXPECT_GT(instructions, 0U) << kernel << " never ran";
   EXPECT_EQ(EmulatedRuntime::allocations(), 0U);
+}
+
+// The sieve's second test takes the upper half of a product, and `direct` the least of a number's words.
+TEST_F(EmulatedGpu, AWrongInstructionLosesHitsAndIsCaught) {
+  const Spec spec = plan_for({{"primes", "3..13"}, {"m-bits", "200..256"}}).spec();
+  for (const auto& [engine, right, wrong] : {std::tuple{EngineKind::kSieve, "mul.hi.u64", "mul.lo.u64"},
+                                             std::tuple{EngineKind::kDirect, "min.u32", "max.u32"}}) {
+    const EngineKind kind = engine;
+    EmulatedRuntime::reset(right, wrong);
+    EXPECT_THAT([&] { require_known_answers(kind, *device, spec); },
+                ThrowsMessage<Error>(HasSubstr("fails its known-answer test")))
+        << right;
+  }
 }
 
 TEST_F(EmulatedGpu, WrongRowsAreCaughtBeforeASearch) {

@@ -65,7 +65,6 @@ DOUBLE = {
     "mul": "{a} * {b}",
     "div.rn": "{a} / {b}",
     "rcp.rn": "1 / {a}",
-    "rcp.approx.ftz": "1 / {a}",
     "fma.rn": "fma({a}, {b}, {c})",
     "selp": "{C} ? {a} : {b}",
 }
