@@ -140,9 +140,9 @@ void restore(const DatabaseAddress& address, const std::filesystem::path& file) 
   const ProcessResult result = programs.run(
       "pg_restore",
       {"--single-transaction", "--no-owner", "--no-privileges", programs.database_argument(), "--", file});
-  if (result.status == 0) return;
-  // A service that is running expects the schema.
+  // A service that is running expects this release's schema, whether the backup gave an older one or none.
   migrate(connection);
+  if (result.status == 0) return;
   throw Error(fmt::format("nothing was restored from '{}': {}", file.string(), cause_given_by(result)));
 }
 

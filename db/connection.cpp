@@ -44,10 +44,13 @@ Parameter::Parameter(double value) : text(fmt::format("{}", value)) {}
 void ArrayText::add(const Parameter& element) {
   if (!elements_.empty()) elements_ += ',';
   elements_ += '"';
-  for (const char character : element.text) {
-    if (character == '"' || character == '\\') elements_ += '\\';
-    elements_ += character;
+  auto copied = element.text.begin();
+  for (auto next = copied; next != element.text.end(); ++next) {
+    if (*next != '"' && *next != '\\') continue;
+    elements_.append(copied, next) += '\\';
+    copied = next;
   }
+  elements_.append(copied, element.text.end());
   elements_ += '"';
 }
 

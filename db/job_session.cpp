@@ -48,14 +48,17 @@ JobSession::JobSession(Database& database, JobId job, const std::string& engine,
         candidates_at_start = candidates_done, seconds_at_start = seconds,
         counted_until = CASE WHEN id IN (SELECT id FROM presence WHERE kind = 'search') THEN counted_until
                              ELSE clock_timestamp() END
-    WHERE id = $1::bigint RETURNING hits_only, word, sign, nextval('owners'))",
+    WHERE id = $1::bigint RETURNING hits_only, word, sign, plan_revision, nextval('owners'))",
                                       {job, engine, device, role == Role::worker});
   if (rows.empty()) throw unknown_job(job);
   RowReader row = rows[0];
   hits_only_ = row.boolean();
   word_ = row.number();
   sign_ = row.number();
+  plan_revision_ = row.number();
   owner_ = row.number();
+  // What was found under an earlier plan is found again.
+  if (plan_revision_ > 0) order_.may_repeat = true;
   announce(connection_);
 }
 
@@ -105,11 +108,12 @@ std::optional<Lease> JobSession::claim(const std::function<ShardRange(ShardRange
                                  : "UPDATE shards SET first_shard = $3, owner = NULL, expires_at = NULL";
   const std::string statement = fmt::format(R"(
     WITH vacated AS ({} WHERE search_id = $1::integer AND first_shard = $2::bigint RETURNING 1)
-    INSERT INTO shards (search_id, first_shard, end_shard, attempt, owner, expires_at)
-    SELECT $1, $2, $3::bigint, $4::bigint, $5::integer, now() + $6 * interval '1 millisecond' FROM vacated)",
+    INSERT INTO shards (search_id, first_shard, end_shard, attempt, owner, expires_at, plan_revision)
+    SELECT $1, $2, $3::bigint, $4::bigint, $5::integer, now() + $6 * interval '1 millisecond', $7::integer
+    FROM vacated)",
                                             vacate);
-  connection.query(statement,
-                   {job_, lease.range.first, lease.range.end, lease.attempt, owner_, lease_time_.count()});
+  connection.query(statement, {job_, lease.range.first, lease.range.end, lease.attempt, owner_,
+                               lease_time_.count(), plan_revision_});
   transaction.commit();
   held_.insert(lease.range.first);
   return lease;
@@ -139,7 +143,8 @@ CommitOutcome JobSession::store(Connection& connection, const Lease& lease, std:
   const Place front = first_open.skip_null() ? beyond : Place{order_.group_of(first_open.number())};
 
   if (order_.may_repeat) connection.query("SELECT FROM searches WHERE id = $1 FOR NO KEY UPDATE", {job_});
-  const NewResults added = write_results(connection, {job_, word_, sign_, order_.may_repeat}, hits);
+  const NewResults added =
+      write_results(connection, {job_, word_, sign_, order_.may_repeat, hits_only_}, hits);
   // Last and in one statement, because every commit of the job takes its turn at this row.
   const std::string statement = fmt::format(R"(
     UPDATE searches

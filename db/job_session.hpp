@@ -83,6 +83,7 @@ class JobSession {
   std::atomic<std::uint64_t> settled_results_ = 0;
   int word_ = 0;
   int sign_ = -1;
+  int plan_revision_ = 0;
   std::int64_t owner_ = 0;
 
   std::mutex mutex_;  // over what follows

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 namespace zeroword {
 namespace {
@@ -14,11 +15,14 @@ constexpr std::size_t primes_per_statement = 500;
 std::string zero_runs(const Integer& m) {
   constexpr int smallest_word = 8;
   ArrayText runs;
-  const int bits = m.bits();
-  for (int bit = 0, start = 0; bit < bits; ++bit) {
-    if (!m.bit(bit)) continue;
-    if (bit - start >= smallest_word) runs.add(fmt::format("[{},{})", start, bit));
-    start = bit + 1;
+  int base = 0, start = 0;
+  for (std::uint64_t word : m.limbs(64)) {
+    for (; word != 0; word &= word - 1) {
+      const int bit = base + std::countr_zero(word);
+      if (bit - start >= smallest_word) runs.add(fmt::format("[{},{})", start, bit));
+      start = bit + 1;
+    }
+    base += 64;
   }
   return runs.text();
 }

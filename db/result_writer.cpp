@@ -1,5 +1,6 @@
 #include "db/result_writer.hpp"
 
+#include <fmt/compile.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -12,12 +13,19 @@ namespace {
 constexpr std::size_t copy_chunk_bytes = 1 << 16;
 
 // Every field is made of digits and the signs * ^ { , }, so none needs escaping.
-void copy_hits(Connection& connection, JobId job, std::span<const Hit> hits) {
+void copy_hits(Connection& connection, const ResultTarget& target, std::span<const Hit> hits) {
+  // In the order of the index, each of whose pages is then visited once.
+  std::vector<const Hit*> sorted;
+  sorted.reserve(hits.size());
+  for (const Hit& hit : hits) sorted.push_back(&hit);
+  std::ranges::sort(sorted, [](const Hit* a, const Hit* b) { return a->m < b->m; });
+
   connection.begin_copy("COPY hits (search_id, m, factors, m_bits, zero_words, place) FROM STDIN");
   std::string chunk;
-  for (const Hit& hit : hits) {
-    chunk += fmt::format("{}\t{}\t{}\t{}\t{{{}}}\t{}\n", job, hit.m.decimal(), hit.factors.text(),
-                         hit.m.bits(), fmt::join(hit.zero_words, ","), place_text(hit.place));
+  for (const Hit* hit : sorted) {
+    chunk += fmt::format(FMT_COMPILE("{}\t{}\t{}\t{}\t{{{}}}\t{}\n"), target.job, hit->m.decimal(),
+                         hit->factors.text(), hit->m.bits(), fmt::join(hit->zero_words, ","),
+                         target.hits_only ? place_text(hit->place) : "\\N");
     if (chunk.size() < copy_chunk_bytes) continue;
     connection.copy(chunk);
     chunk.clear();
@@ -41,7 +49,7 @@ std::uint64_t merge_rows(Connection& connection, const char* table, const char* 
   return connection.query(statement, parameters)[0].number();
 }
 
-std::uint64_t merge_hits(Connection& connection, JobId job, std::span<const Hit> hits) {
+std::uint64_t merge_hits(Connection& connection, const ResultTarget& target, std::span<const Hit> hits) {
   ArrayText values, factors, lengths, words, places;
   for (const Hit& hit : hits) {
     values.add(hit.m);
@@ -51,11 +59,13 @@ std::uint64_t merge_hits(Connection& connection, JobId job, std::span<const Hit>
     places.add(place_text(hit.place));
   }
   return merge_rows(connection, "hits", "m", R"((search_id, m, factors, m_bits, zero_words, place)
-    SELECT DISTINCT ON (m) $1::integer, m, factors, m_bits, zero_words::integer[], place
+    SELECT DISTINCT ON (m) $1::integer, m, factors, m_bits, zero_words::integer[],
+           CASE WHEN $7::boolean THEN place END
     FROM unnest($2::numeric[], $3::text[], $4::integer[], $5::text[], $6::numeric[])
          AS found (m, factors, m_bits, zero_words, place)
-    ORDER BY m, place)",
-                    {job, values.text(), factors.text(), lengths.text(), words.text(), places.text()});
+    ORDER BY m, found.place)",
+                    {target.job, values.text(), factors.text(), lengths.text(), words.text(), places.text(),
+                     target.hits_only});
 }
 
 }  // namespace
@@ -68,9 +78,9 @@ NewResults write_results(Connection& connection, const ResultTarget& target, std
   if (hits.empty()) return {};
   NewResults added{.hits = hits.size()};
   if (target.may_repeat) {
-    added.hits = merge_hits(connection, target.job, hits);
+    added.hits = merge_hits(connection, target, hits);
   } else {
-    copy_hits(connection, target.job, hits);
+    copy_hits(connection, target, hits);
   }
 
   std::vector<ProvedPrime> primes;

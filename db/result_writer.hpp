@@ -18,6 +18,7 @@ struct ResultTarget {
   int sign = -1;
   // An m or a p may come again, and then keeps its least place. Such writes to one job must take turns.
   bool may_repeat = false;
+  bool hits_only = false;  // otherwise only primes keep their places
 };
 
 struct NewResults {

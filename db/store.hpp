@@ -46,13 +46,17 @@ class Store {
   std::string plan_of(JobId id);
   // The job with this spec, made now unless another process was quicker: then its plan stands.
   JobId create_job(const NewJob& job);
+  // Gives an unfinished job the plan of `job`, with every shard still to do, unless its plan is no longer
+  // `outdated`. It keeps its hits and primes, which take their places in the new order as they are found
+  // again. All or nothing. No range that was claimed under the old plan can be committed afterwards.
+  void replace_plan(JobId id, const std::string& outdated, const NewJob& job);
   // Tells every process to stop working on the job. A finished one stays finished.
   void cancel_job(JobId id);
   // Records the limit of a request. A job that has met it already counts as stopped, once nobody runs it.
   void set_limit(JobId id, std::optional<std::uint64_t> limit);
 
-  Page<HitRecord> hits(JobId id, const PageRequest& page = {});  // by m
-  Page<HitRecord> hits_by_place(JobId id, const PageRequest& page = {});
+  Page<HitRecord> hits(JobId id, const PageRequest& page = {});           // by m
+  Page<HitRecord> hits_by_place(JobId id, const PageRequest& page = {});  // of a job for hits only
 
   Page<PrimeRecord> primes(const PrimeQuery& query, const PageRequest& page = {});
   // Every row of the query, a page at a time, in constant memory.

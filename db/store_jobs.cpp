@@ -3,6 +3,7 @@
 #include "db/connection.hpp"
 #include "db/paging.hpp"
 #include "db/prime_select.hpp"
+#include "db/result_writer.hpp"
 #include "db/store.hpp"
 
 namespace zeroword {
@@ -128,6 +129,34 @@ JobId Store::create_job(const NewJob& job) {
     transaction.commit();
   });
   return id;
+}
+
+void Store::replace_plan(JobId id, const std::string& outdated, const NewJob& job) {
+  database_.with_connection([&](Connection& connection) {
+    Transaction transaction(connection);
+    // Claims and commits begin with this table, so those under way end first, and later ones see the new
+    // plan.
+    connection.execute("LOCK TABLE shards IN EXCLUSIVE MODE");
+    const char* const is_due = "SELECT FROM searches WHERE id = $1 AND plan = $2 AND finished_at IS NULL";
+    if (connection.query(is_due, {id, outdated}).empty()) return;
+    connection.query("DELETE FROM shards WHERE search_id = $1", {id});
+    connection.query(
+        R"(
+      WITH search AS (
+        UPDATE searches
+        SET plan = $2, plan_revision = plan_revision + 1, shards = $3, candidates = $4, candidates_are_exact = $5,
+            results_per_candidate = $6, shards_done = 0, candidates_done = 0, settled_below = 0,
+            settled_results = 0, candidates_at_start = 0, seconds_at_start = seconds
+        WHERE id = $1 RETURNING id, plan_revision, shards)
+      INSERT INTO shards (search_id, plan_revision, first_shard, end_shard)
+      SELECT id, plan_revision, 0, shards FROM search)",
+        {id, job.plan, job.shards, job.candidates, job.candidates_are_exact, job.results_per_candidate});
+    // After every shard, whose numbers are bigints.
+    const std::string unplaced = place_text({std::uint64_t{1} << 63});
+    connection.query("UPDATE hits SET place = $2 WHERE search_id = $1 AND place IS NOT NULL", {id, unplaced});
+    connection.query("UPDATE findings SET place = $2 WHERE search_id = $1", {id, unplaced});
+    transaction.commit();
+  });
 }
 
 void Store::cancel_job(JobId id) {

@@ -116,8 +116,8 @@ std::string Factors::text() const {
   std::string text;
   for (const auto& [prime, exponent] : powers_) {
     if (!text.empty()) text += '*';
-    text += prime.decimal();
-    if (exponent > 1) text += fmt::format("^{}", exponent);
+    text += fmpz_fits_si(prime.raw()) != 0 ? std::to_string(fmpz_get_si(prime.raw())) : prime.decimal();
+    if (exponent > 1) (text += '^') += std::to_string(exponent);
   }
   return text.empty() ? "1" : text;
 }

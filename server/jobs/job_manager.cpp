@@ -49,6 +49,18 @@ NewJob new_job(const Plan& plan) {
           results_per_candidate(plan)};
 }
 
+Plan plan_to_resume(Store& store, const JobRecord& job) {
+  const Spec spec = Spec::from_canonical(job.spec);
+  std::string text = store.plan_of(job.id);
+  if (!Plan::is_outdated(spec, text)) return Plan::load(spec, text);
+  Plan fresh = Plan::make(spec);
+  store.replace_plan(job.id, text, new_job(fresh));
+  // Another process may have been quicker, with a plan of its own. Or it finished the job under the old plan,
+  // and then no range is left to claim under any.
+  text = store.plan_of(job.id);
+  return text == fresh.text() || Plan::is_outdated(spec, text) ? fresh : Plan::load(spec, text);
+}
+
 struct JobManager::State {
   Store& store;
   const Accelerators accelerators;
@@ -130,7 +142,7 @@ struct JobManager::State {
       return go_on(store.job(job.id), execution, rule);
     }
     const auto admission = admit();
-    const Plan plan = Plan::load(Spec::from_canonical(job.spec), store.plan_of(job.id));
+    const Plan plan = plan_to_resume(store, job);
     return start(job.id, running ? JobOrigin::joined : JobOrigin::resumed, plan,
                  std::make_unique<Searcher>(plan, execution, accelerators), rule);
   }

@@ -21,6 +21,9 @@ struct JobTiming {
 
 NewJob new_job(const Plan& plan);
 
+// The plan by which to go on with a job. One that is outdated is replaced first: see Store::replace_plan.
+Plan plan_to_resume(Store& store, const JobRecord& job);
+
 // Searches share the cores equally. A call that would start one beyond the limit throws TooManyJobs.
 // Thread-safe. Store::job and Store::jobs get and list the jobs; an unknown one is a NotFoundError.
 class JobManager {

@@ -82,7 +82,9 @@ void check_array_can_run(const std::string& database_url, const std::vector<std:
 
 JobId job_for_array(Store& store, const Spec& spec, const Execution& execution) {
   if (const std::optional<JobRecord> job = store.find_job(spec.canonical())) {
-    check_execution(Plan::load(spec, store.plan_of(job->id)), execution);
+    // An outdated plan is replaced by the first task, if the job needs one at all.
+    const std::string text = store.plan_of(job->id);
+    check_execution(Plan::is_outdated(spec, text) ? Plan::make(spec) : Plan::load(spec, text), execution);
     return job->id;
   }
   const Plan plan = Plan::make(spec);

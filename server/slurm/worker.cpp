@@ -104,7 +104,7 @@ class Worker {
   bool run_once(JobId id) {
     const JobRecord job = store_.job(id);
     if (!rule_for(job)) return false;
-    const Plan plan = Plan::load(Spec::from_canonical(job.spec), store_.plan_of(id));
+    const Plan plan = plan_to_resume(store_, job);
     Execution execution = options_.execution;
     if (execution.threads == 0) execution.threads = granted_threads();
     auto searcher = std::make_unique<Searcher>(plan, execution, options_.accelerators);

@@ -1,9 +1,12 @@
-// How many ranges a second one job can lease and commit, from workers that do nothing else.
+// How many ranges a second one job can lease and commit, from workers that do nothing else. Before
+// that, the processor time for each hit of a large range, as from a GPU.
 // Usage: commit_rate [URL], where URL is an empty database to fill. By default it is a new private server.
 #include <fmt/core.h>
 
+#include <ctime>
 #include <fstream>
 #include <future>
+#include <random>
 
 #include "host/base/errors.hpp"
 #include "host/base/stopwatch.hpp"
@@ -90,10 +93,43 @@ void measure_row(Store& store, pid_t server, int workers, int hits) {
              server == 0 ? "" : fmt::format("{:.2f}", 1000 * processor / count));
 }
 
+// The hits are of the paper's size, and in no order of m.
+void measure_large_ranges(Store& store, pid_t server, int hits_for_prime) {
+  constexpr int kRanges = 10, kHits = 2000;
+  Task task(store.database().url(),
+            test::sample_job(store, fmt::format("commit_rate: {}", hits_for_prime), 99));
+  task.do_range(1);
+  std::mt19937_64 random(hits_for_prime);
+  double in_worker = 0;
+  const double server_before = processor_seconds(server);
+  for (int range = 0; range < kRanges; ++range) {
+    const std::optional<Lease> lease = test::claim_shards(task.session, 1);
+    if (!lease) throw Error("a worker got no range");
+    std::vector<Hit> hits;
+    for (int i = 0; i < kHits; ++i) {
+      Factors m;
+      for (const int prime : {3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37})
+        m.multiply(prime, static_cast<int>(random() % (prime < 17 ? 50 : 7)));
+      hits.push_back(test::sample_hit(m, i % hits_for_prime == 0 ? std::vector{416} : std::vector<int>()));
+      hits.back().zero_words = {5};
+      hits.back().place = Place{lease->range.first};
+    }
+    const std::clock_t start = std::clock();
+    task.session.commit(*lease, 1, hits);
+    in_worker += static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+  }
+  const double scale = 1e6 / (kRanges * kHits);
+  fmt::print("{:16} {:17.1f} {:>17}\n", hits_for_prime, scale * in_worker,
+             server == 0 ? "" : fmt::format("{:.1f}", scale * (processor_seconds(server) - server_before)));
+}
+
 void measure_commits(const std::string& url) {
   const test::TemporaryHome home("home", std::filesystem::temp_directory_path());
   Store store({url, home.path()});
   store.database().url();
+  fmt::print("hits for a prime worker's us a hit server's us a hit\n");
+  for (const int hits_for_prime : {150, 5})
+    measure_large_ranges(store, url.empty() ? home.server_process() : 0, hits_for_prime);
   fmt::print("hits a range workers ranges/s server's ms a range\n");
   for (const int hits : {0, 20}) {
     for (const int workers : {1, 4, 16, 64})

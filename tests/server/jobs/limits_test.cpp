@@ -48,8 +48,14 @@ TEST(Limits, StoredResultsCountOnceAtTheirLeastPlace) {
     for (const PrimeRecord& row : page.rows) primes.push_back(row.p);
     request.token = page.next_token;
   } while (!request.token.empty());
+  const JobId for_hits = store.create_job({"hits", "plan", 32, true, 3, 30});
+  JobSession hit_session(store.database(), for_hits, "lattice", "cpu", long_lease, {.may_repeat = true});
+  const std::array hit_leases{claim_shards(hit_session, 1), claim_shards(hit_session, 1),
+                              claim_shards(hit_session, 1)};
+  for (const int shard : {2, 0, 1})
+    hit_session.commit(hit_leases.at(shard).value(), 10, repeating_shards()[shard]);
   do {
-    const auto page = store.hits_by_place(id, request);
+    const auto page = store.hits_by_place(for_hits, request);
     for (const HitRecord& row : page.rows) hits.push_back(row.m);
     request.token = page.next_token;
   } while (!request.token.empty());
