@@ -23,6 +23,7 @@ constexpr std::size_t kMostStepPrimes = 24;
 int choose_inner_primes(const Spec& spec, double candidates) {
   const std::vector<std::uint32_t> unbounded = unbounded_primes(spec);
   const double most_hits = std::min(kMostHitsInShard, kMostHostSecondsInShard / rough_seconds_for_hit(spec));
+  const double growth = WindowGrowth(spec)(usual_reach_bits(spec.word));
   int best = 0;
   double least_work = std::numeric_limits<double>::infinity();
   for (int count = 1; count <= std::min<int>(kMaxInnerPrimes, unbounded.size()); ++count) {
@@ -35,7 +36,7 @@ int choose_inner_primes(const Spec& spec, double candidates) {
       break;
     }
     // `direct` needs its wheels, whatever the sieve would like.
-    const double work = candidates / served + bases * kBasesSievedForOneListed;
+    const double work = candidates * growth / served + bases * kBasesSievedForOneListed;
     if (count <= kWheels || work < least_work) {
       best = count;
       least_work = work;
@@ -153,6 +154,17 @@ double count_products(std::span<const std::uint32_t> primes, double bits) {
   }
   return std::max(1.0, std::pow(bits, static_cast<double>(primes.size())) / scale);
 }
+
+WindowGrowth::WindowGrowth(const Spec& spec) : top_(free_bits(spec)) {
+  for (const std::uint32_t prime : unbounded_primes(spec)) {
+    top_ += std::log2(prime) / 2;
+    ++primes_;
+  }
+  if (primes_ > 0) too_short_ = below(static_cast<double>(spec.m_bits.low - 1 - spec.m_bits.high));
+}
+
+// Products grow as a power of their size.
+double WindowGrowth::below(double bits) const { return std::pow(std::max(0.0, 1 + bits / top_), primes_); }
 
 Cut choose_cut(const Spec& spec, double candidates) {
   const int inner_primes = choose_inner_primes(spec, candidates);

@@ -16,6 +16,19 @@ double free_bits(const Spec& spec);
 // About how many products of these primes lie below 2^bits: the volume of a simplex.
 double count_products(std::span<const std::uint32_t> primes, double bits);
 
+// About how many times as many products there are in --m-bits once its top is raised by some bits. The
+// sieve's bases are longer than their candidates.
+class WindowGrowth {
+ public:
+  explicit WindowGrowth(const Spec& spec);
+  double operator()(double bits) const { return (below(bits) - too_short_) / (1 - too_short_); }
+
+ private:
+  double below(double bits) const;
+
+  double top_, primes_ = 0, too_short_ = 0;
+};
+
 struct Cut {
   int inner_primes = 0;  // so many of the smallest unbounded primes take every exponent within one shard
   Factors step_box;      // of other primes; its divisors are the steps

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numeric>
 #include <random>
 #include <utility>
@@ -42,32 +43,24 @@ class TileSearch {
   TileSearch(const Spec& spec, std::span<const std::uint32_t> primes)
       : best_{{primes.begin(), primes.end()}} {
     list_products(std::uint64_t{1} << (spec.word - 3));
-    // Bases reach beyond the longest m, and products grow as a power of their size.
-    const std::vector<std::uint32_t> all = unbounded_primes(spec);
-    double top = free_bits(spec);
-    for (const std::uint32_t prime : all) top += std::log2(prime) / 2;
-    const auto below = [&](double bits) { return std::pow(std::max(0.0, 1 + bits / top), all.size()); };
-    const double too_short =
-        all.empty() ? 0 : below(static_cast<double>(spec.m_bits.low - 1 - spec.m_bits.high));
+    const WindowGrowth growth(spec);
     for (const Entry& entry : products_) {
       const double survivors = std::ldexp(entry.divisor.value, -spec.word);
-      costs_.push_back((1 + kSurvivorCost * survivors) * (below(std::log2(entry.divisor.value)) - too_short));
+      costs_.push_back((1 + kSurvivorCost * survivors) * growth(std::log2(entry.divisor.value)));
     }
-    best_cost_ = costs_.front();
     residue_.resize(products_.size());
     seen_in_.resize(products_.size());
   }
 
-  Tile run(int trials) {
-    std::mt19937_64 random(1);
-    for (trial_ = 1; trial_ <= trials; ++trial_) {
+  Tile run(double expected, int trials) {
+    // The planner counts on about so many divisors to keep the list of bases short. So the search starts
+    // there, and goes down only as far as it must. One class is always covered.
+    for (double classes = expected; !try_residues(static_cast<std::size_t>(std::ceil(classes)), false);)
+      classes *= 0.99;
+    const std::size_t fewest = (best_.divisors.size() + 1) / 2;
+    while (trial_ < trials) {
       const std::size_t best = best_.divisors.size();
-      const std::size_t classes = best - best / 6 + random() % (best / 2 + 3);
-      std::array<int, kMaxInnerPrimes> residues{};
-      for (std::size_t i = 0; i < best_.primes.size(); ++i)
-        residues[i] = static_cast<int>(random() % classes);
-      if (const std::size_t used = products_to_cover(classes, residues); used != 0)
-        keep(classes, residues, used);
+      try_residues(std::max(fewest, best - best / 5 + random_() % (best / 2 + 3)), true);
     }
     return best_;
   }
@@ -99,18 +92,30 @@ class TileSearch {
     }
   }
 
+  // Returns whether they are the best so far.
+  bool try_residues(std::size_t classes, bool picky) {
+    ++trial_;
+    std::array<int, kMaxInnerPrimes> residues{};
+    for (std::size_t i = 0; i < best_.primes.size(); ++i) residues[i] = static_cast<int>(random_() % classes);
+    const std::size_t used = products_to_cover(classes, residues, picky);
+    if (used != 0) keep(classes, residues, used);
+    return used != 0;
+  }
+
   // How many of the products it takes to meet every class; 0 where that is no better than the best so far.
-  std::size_t products_to_cover(std::size_t classes, const std::array<int, kMaxInnerPrimes>& residues) {
+  std::size_t products_to_cover(std::size_t classes, const std::array<int, kMaxInnerPrimes>& residues,
+                                bool picky) {
     const std::size_t most =
         std::ranges::lower_bound(costs_, best_cost_ * static_cast<double>(classes)) - costs_.begin();
     if (most < classes) return 0;
+    if (classes == 1) return 1;
     seen_in_[0] = trial_;
     for (std::size_t i = 1, met = 1; i < most; ++i) {
       const std::size_t sum = residue_[products_[i].parent] + residues[products_[i].prime];
       residue_[i] = sum < classes ? sum : sum - classes;
       if (std::exchange(seen_in_[residue_[i]], trial_) != trial_) {
         if (++met == classes) return i + 1;
-      } else if (5 * i < classes || 3 * (i + 1 - met) * classes > i * i) {
+      } else if (picky && (5 * i < classes || 3 * (i + 1 - met) * classes > i * i)) {
         // Random residues repeat a class i²/(2·classes) times. Good ones do so late, and far less often.
         return 0;
       }
@@ -130,12 +135,13 @@ class TileSearch {
   }
 
   Tile best_;
-  double best_cost_ = 0;  // for a candidate
+  double best_cost_ = std::numeric_limits<double>::infinity();  // for a candidate
   std::vector<Entry> products_;
   std::vector<double> costs_;  // of a base, where each product is the reach
   std::vector<std::size_t> residue_;
   std::vector<int> seen_in_;  // for each class, the last trial that met it
   int trial_ = 0;
+  std::mt19937_64 random_{1};
 };
 
 // Lists the sizes and exponents of the bases. The exponent of the first prime follows from the others.
@@ -214,7 +220,8 @@ double expected_divisors(std::span<const std::uint32_t> primes, int word) {
 
 Tile choose_tile(const Spec& spec, std::span<const std::uint32_t> primes, double candidates) {
   return TileSearch(spec, primes)
-      .run(static_cast<int>(std::clamp(candidates / kCandidatesForTrial, kFewestTrials, kMostTrials)));
+      .run(expected_divisors(primes, spec.word),
+           static_cast<int>(std::clamp(candidates / kCandidatesForTrial, kFewestTrials, kMostTrials)));
 }
 
 TileTest test_for(const Tile& tile) {

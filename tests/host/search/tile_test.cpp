@@ -57,5 +57,11 @@ TEST(Tile, HasMoreDivisorsThanAnyBoxWithItsReach) {
   EXPECT_GT(tile.divisors.size(), best_box * 3 / 2);
 }
 
+// In a window of one bit, a few divisors are worse than none, but many are far better.
+TEST(Tile, IsLargeForANarrowRangeOfBitsToo) {
+  const Spec spec = plan_for({{"primes", "3..17"}, {"m-bits", "479..479"}}).spec();
+  EXPECT_GT(choose_tile(spec, std::vector<std::uint32_t>{3, 5, 7, 11}, 0).divisors.size(), 200U);
+}
+
 }  // namespace
 }  // namespace zeroword::test
