@@ -141,16 +141,18 @@ class DivisorSieve {
     }
   };
 
-  // What the tests read of X.
+  // For word j, what the low and the high digit of a step multiply: the 32 bits of X below bit k and below
+  // bit k − 20, rounded up. Adding 2^31 to the first, as the low digit is odd, makes a signed comparison
+  // unsigned.
+  struct alignas(2 * sizeof(Packed)) Window {
+    Packed for_low, for_high;
+  };
+
+  // What the tests read.
   struct Windows {
     static constexpr int kZeroLimbs = 4;  // below bit 0, so that every window can be read
 
-    // For word j, what the low and the high digit of a step multiply: the 32 bits below bit k and below bit
-    // k − 20, rounded up. Adding 2^31 to the first, as the low digit is odd, makes a signed comparison
-    // unsigned.
-    struct alignas(2 * sizeof(Packed)) {
-      Packed for_low, for_high;
-    } of_word[kMostWords];
+    Window of_word[kMostWords];
     std::uint32_t quotient[kZeroLimbs + Limbs + 1][kLanes];  // Y
 
     ZEROWORD_INLINE void set(const Launch& launch, const Number* factors, const Product& root) {
@@ -201,14 +203,50 @@ class DivisorSieve {
     std::uint32_t place;  // the chunk's first step · 256 + the word
   };
 
-  // Test 1. Survivors wait in a queue, so that no branch depends on them. Returns how many bases it tested.
+  // Test 1 on some successive steps.
+  class Chunk {
+   public:
+    // Rounding up adds at most the sum of the two digits to a word.
+    ZEROWORD_INLINE Chunk(const Launch& launch, std::uint32_t first)
+        : bound_((launch.tile.reach << (32 - word_of(launch))) + (2U << kDigitBits) + 0x80000000) {
+      ZEROWORD_UNROLL
+      for (int i = 0; i < kChunk; ++i) {
+        const Step::Digits digits = (launch.steps + first)[i].digits;
+        low_[i] = Lanes::packed(digits.low);
+        high_[i] = Lanes::packed(digits.high);
+      }
+    }
+
+    ZEROWORD_INLINE Bits survivors(const Window& window) const {
+      return Lanes::template lanes_below<Bits, kChunk>([&](int i) { return word(window, i); },
+                                                       Lanes::packed(bound_));
+    }
+
+    // In one lane, this takes half as long.
+    ZEROWORD_INLINE bool has_survivors(const Window& window) const {
+      std::int32_t least = INT32_MAX;
+      ZEROWORD_UNROLL
+      for (int i = 0; i < kChunk; ++i) {
+        const auto own = static_cast<std::int32_t>(word(window, i));
+        least = own < least ? own : least;
+      }
+      return least < static_cast<std::int32_t>(bound_);
+    }
+
+   private:
+    ZEROWORD_INLINE Packed word(const Window& window, int i) const {
+      return window.for_low * low_[i] + window.for_high * high_[i];
+    }
+
+    Packed low_[kChunk], high_[kChunk];
+    std::uint32_t bound_;
+  };
+
+  // Survivors wait in a queue, so that no branch depends on them, and the threads of a warp stay together.
+  // Returns how many bases it tested.
   template <class Flag>
   static ZEROWORD_INLINE std::uint32_t sieve_steps(const Block& block, const Windows& windows,
                                                    StepRange steps, Flag& flag) {
-    const Launch& launch = block.launch;
-    // Rounding up adds at most the sum of the two digits.
-    const Packed bound =
-        Lanes::packed((launch.tile.reach << (32 - word_of(launch))) + (2U << kDigitBits) + 0x80000000);
     constexpr Bits kFirstLanes = (~Bits{0} >> (8 * sizeof(Bits) - kChunk * kLanes)) / ((1 << kLanes) - 1);
     const Bits used_lanes = kFirstLanes * ((1 << block.count) - 1);
 
@@ -216,29 +254,38 @@ class DivisorSieve {
     Survivors queue[kMostWaiting + kMostWords];
     std::uint32_t tested = 0;
     for (std::uint32_t first = steps.first; first < steps.end;) {
-      Survivors* end = queue;
-      for (; first < steps.end && end <= queue + kMostWaiting; first += kChunk) {
+      int waiting = 0;
+      for (; first < steps.end && waiting <= kMostWaiting; first += kChunk) {
         const int length = steps.end - first < kChunk ? static_cast<int>(steps.end - first) : kChunk;
         const Bits used = used_lanes >> (kChunk - length) * kLanes;
-        Packed low[kChunk], high[kChunk];
-        ZEROWORD_UNROLL
-        for (int i = 0; i < kChunk; ++i) {
-          const Step::Digits digits = (launch.steps + first)[i].digits;
-          low[i] = Lanes::packed(digits.low);
-          high[i] = Lanes::packed(digits.high);
-        }
+        const Chunk chunk(block.launch, first);
         for (int j = block.last_word(block.count - 1, first + length - 1); j > 0; --j) {
-          const auto& window = windows.of_word[j];
-          const auto word_after = [&](int i) { return window.for_low * low[i] + window.for_high * high[i]; };
-          const Bits bits = Lanes::template lanes_below<Bits, kChunk>(word_after, bound) & used;
-          if (kLanes > 1 || bits != 0) *end = {bits, first << 8 | j};
-          end += bits != 0 ? 1 : 0;
+          if constexpr (kLanes == 1) {
+            if (chunk.has_survivors(windows.of_word[j])) queue[waiting++] = {used, first << 8 | j};
+          } else {
+            const Bits bits = chunk.survivors(windows.of_word[j]) & used;
+            queue[waiting] = {bits, first << 8 | j};
+            waiting += bits != 0 ? 1 : 0;
+          }
         }
         tested += length * block.count;
       }
-      test_survivors(block, windows, queue, end, flag);
+      if constexpr (kLanes == 1) waiting = pick_survivors(block.launch, windows, queue, waiting);
+      test_survivors(block, windows, queue, queue + waiting, flag);
     }
     return tested;
+  }
+
+  // Narrows entries that stand for whole chunks down to their survivors. Returns how many are left.
+  static ZEROWORD_INLINE int pick_survivors(const Launch& launch, const Windows& windows, Survivors* queue,
+                                            int count) {
+    int kept = 0;
+    for (int i = 0; i < count; ++i) {
+      const auto [used, place] = queue[i];
+      const Bits bits = Chunk(launch, place / 256).survivors(windows.of_word[place % 256]) & used;
+      if (bits != 0) queue[kept++] = {bits, place};
+    }
+    return kept;
   }
 
   // Each pass takes one survivor from every entry, and keeps the entries that have more.
