@@ -153,7 +153,7 @@ void Store::replace_plan(JobId id, const std::string& outdated, const NewJob& jo
         {id, job.plan, job.shards, job.candidates, job.candidates_are_exact, job.results_per_candidate});
     // After every shard, whose numbers are bigints.
     const std::string unplaced = place_text({std::uint64_t{1} << 63});
-    connection.query("UPDATE hits SET place = $2 WHERE search_id = $1 AND place IS NOT NULL", {id, unplaced});
+    if (job.hits_only) connection.query("UPDATE hits SET place = $2 WHERE search_id = $1", {id, unplaced});
     connection.query("UPDATE findings SET place = $2 WHERE search_id = $1", {id, unplaced});
     transaction.commit();
   });

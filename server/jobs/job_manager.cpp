@@ -49,16 +49,21 @@ NewJob new_job(const Plan& plan) {
           results_per_candidate(plan)};
 }
 
-Plan plan_to_resume(Store& store, const JobRecord& job) {
+Resumption prepare_to_resume(Store& store, const JobRecord& job, const Execution& execution,
+                             const Accelerators& accelerators) {
+  const auto with = [&](const Plan& plan) {
+    return Resumption{plan, std::make_unique<Searcher>(plan, execution, accelerators)};
+  };
   const Spec spec = Spec::from_canonical(job.spec);
   std::string text = store.plan_of(job.id);
-  if (!Plan::is_outdated(spec, text)) return Plan::load(spec, text);
-  Plan fresh = Plan::make(spec);
-  store.replace_plan(job.id, text, new_job(fresh));
+  if (!Plan::is_outdated(spec, text)) return with(Plan::load(spec, text));
+  Resumption fresh = with(Plan::make(spec));
+  store.replace_plan(job.id, text, new_job(fresh.plan));
   // Another process may have been quicker, with a plan of its own. Or it finished the job under the old plan,
   // and then no range is left to claim under any.
   text = store.plan_of(job.id);
-  return text == fresh.text() || Plan::is_outdated(spec, text) ? fresh : Plan::load(spec, text);
+  if (text == fresh.plan.text() || Plan::is_outdated(spec, text)) return fresh;
+  return with(Plan::load(spec, text));
 }
 
 struct JobManager::State {
@@ -142,9 +147,8 @@ struct JobManager::State {
       return go_on(store.job(job.id), execution, rule);
     }
     const auto admission = admit();
-    const Plan plan = plan_to_resume(store, job);
-    return start(job.id, running ? JobOrigin::joined : JobOrigin::resumed, plan,
-                 std::make_unique<Searcher>(plan, execution, accelerators), rule);
+    auto [plan, searcher] = prepare_to_resume(store, job, execution, accelerators);
+    return start(job.id, running ? JobOrigin::joined : JobOrigin::resumed, plan, std::move(searcher), rule);
   }
 
   // Reports progress until the job no longer runs or the goal is met, and returns it. While it runs here it

@@ -21,8 +21,15 @@ struct JobTiming {
 
 NewJob new_job(const Plan& plan);
 
-// The plan by which to go on with a job. One that is outdated is replaced first: see Store::replace_plan.
-Plan plan_to_resume(Store& store, const JobRecord& job);
+struct Resumption {
+  Plan plan;
+  std::unique_ptr<Searcher> searcher;
+};
+
+// What it takes to go on with a job. An outdated plan is replaced (Store::replace_plan), unless the execution
+// is refused.
+Resumption prepare_to_resume(Store& store, const JobRecord& job, const Execution& execution,
+                             const Accelerators& accelerators);
 
 // Searches share the cores equally. A call that would start one beyond the limit throws TooManyJobs.
 // Thread-safe. Store::job and Store::jobs get and list the jobs; an unknown one is a NotFoundError.

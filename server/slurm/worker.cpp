@@ -104,10 +104,9 @@ class Worker {
   bool run_once(JobId id) {
     const JobRecord job = store_.job(id);
     if (!rule_for(job)) return false;
-    const Plan plan = plan_to_resume(store_, job);
     Execution execution = options_.execution;
     if (execution.threads == 0) execution.threads = granted_threads();
-    auto searcher = std::make_unique<Searcher>(plan, execution, options_.accelerators);
+    auto [plan, searcher] = prepare_to_resume(store_, job, execution, options_.accelerators);
     // Again, since the engines' trials take some of the time that is left.
     const std::optional<StopRule> rule = rule_for(job);
     if (!rule) return false;

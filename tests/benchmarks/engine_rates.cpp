@@ -11,6 +11,7 @@
 #include "host/base/stopwatch.hpp"
 #include "host/search/cpu_device.hpp"
 #include "host/search/exhaustive/checked_engine.hpp"
+#include "host/search/exhaustive/rebuild.hpp"
 
 namespace zeroword {
 namespace {
@@ -44,6 +45,19 @@ struct GmpOdometer {
   std::uint64_t candidates = 0, hits = 0;
 };
 
+// The host's share: from the flags of a stretch of the paper's search to its hits.
+void report_rebuilding() {
+  const Plan plan = Plan::make(resolve_spec({{"preset", "paper"}}).spec);
+  const Workload workload(plan.space(), EngineKind::kSieve);
+  const ShardRange range = plan.take({0, plan.shards()}, 3e10);
+  const Proposal proposal = fastest_cpu_device()->make_engine(workload)->propose(range, 1 << 20, {});
+  std::vector<Hit> hits;
+  const Stopwatch watch;
+  for (int round = 0; round < 100; ++round) rebuild_hits(workload, range, proposal.flags, hits, {});
+  fmt::print("rebuilding: {:.2f} us for each hit of --preset paper\n",
+             watch.seconds() / static_cast<double>(hits.size()) * 1e6);
+}
+
 void report_rates(const char* primes) {
   GmpOdometer odometer;
   const Stopwatch watch;
@@ -70,6 +84,7 @@ void report_rates(const char* primes) {
 
 int main(int argc, char** argv) try {
   zeroword::report_rates(argc > 1 ? argv[1] : "3..19");
+  zeroword::report_rebuilding();
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 1;

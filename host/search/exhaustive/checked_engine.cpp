@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "host/base/errors.hpp"
@@ -11,6 +12,12 @@
 #include "host/search/exhaustive/shard_space.hpp"
 
 namespace zeroword {
+
+namespace {
+
+constexpr double kMostZeroWordsInTrial = 2000;
+
+}  // namespace
 
 CheckedEngine::CheckedEngine(Plan plan, EngineKind kind, const Device& device, std::size_t capacity)
     : plan_(std::move(plan)),
@@ -68,10 +75,15 @@ double CheckedEngine::measure_rate(double seconds, int places) const {
   const auto total = static_cast<double>(space.weight_before(plan_.shards()));
   double seconds_for_unit = 0;
   for (int place = 0; place < places; ++place) {
-    // The sieve is at its true speed only on whole roots.
-    const std::uint64_t unit = workload_.shards_of_product();
-    const std::uint64_t first =
-        (plan_.take({0, plan_.shards()}, total * (place + 0.5) / places).end - 1) / unit * unit;
+    // The sieve is at its true speed only on whole roots. But where those have many hits, the host sets the
+    // pace.
+    const std::uint64_t shard = plan_.take({0, plan_.shards()}, total * (place + 0.5) / places).end - 1;
+    std::uint64_t unit = workload_.shards_of_product();
+    const std::uint64_t root = shard / unit * unit;
+    const auto in_root = static_cast<double>(space.weight_before(root + unit) - space.weight_before(root));
+    if (std::ldexp(in_root * workload_.launch.last_word, -space.spec().word) > kMostZeroWordsInTrial)
+      unit = 1;
+    const std::uint64_t first = shard / unit * unit;
     ShardRange range{first, first + unit};
     const auto work = [&] {
       return static_cast<double>(space.weight_before(range.end) - space.weight_before(first));

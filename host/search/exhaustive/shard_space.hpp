@@ -3,9 +3,8 @@
 // A candidate is fixed · inner · root · step in exactly one way:
 //   inner  any product of the inner primes;
 //   step   a divisor of the cut's box;
-//   root   an S1 product, times powers of the other free primes; each prime advances by its stride, which is
-//   one
-//          more than its exponent in the box.
+//   root   an S1 product, times powers of the other free primes.
+// In a root, each prime advances by its stride, which is one more than its exponent in the box.
 // A shard is the candidates with one root and one step. Their numbering is part of a stored plan, and so it
 // may change only with the plan's version.
 #pragma once

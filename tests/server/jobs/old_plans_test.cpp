@@ -71,9 +71,11 @@ class OldJob : public testing::TestWithParam<bool> {
 TEST_P(OldJob, IsPlannedOnceKeepsItsResultsAndShutsOutItsOldWorker) {
   const JobRecord before = store.job(id);
   ASSERT_GT(before.settled_results, 10U);
+  EXPECT_THROW(prepare_to_resume(store, before, {.device = "cuda"}, {}), Error);
+  EXPECT_EQ(store.job(before.id).settled_results, before.settled_results);
   std::vector<std::future<Plan>> callers(3);
   for (auto& caller : callers)
-    caller = std::async(std::launch::async, [&] { return plan_to_resume(store, before); });
+    caller = std::async(std::launch::async, [&] { return prepare_to_resume(store, before, {}, {}).plan; });
   for (auto& caller : callers) EXPECT_EQ(caller.get().text(), plan.text());
   EXPECT_EQ(ask(address, "SELECT plan_revision FROM zeroword_data.searches"), "1");
 
@@ -107,7 +109,7 @@ TEST_P(OldJob, KeepsItsPlanWhereItHasMetTheLimitOrIsFinished) {
   EXPECT_EQ(stored_answer({.limit = 3}).size(), 3U);
   session->commit(held, 10, {});
   ASSERT_EQ(session->commit(claim_shards(*session, 2).value(), 20, {}), CommitOutcome::finished);
-  plan_to_resume(store, store.job(id));
+  prepare_to_resume(store, store.job(id), {}, {});
   EXPECT_EQ(stored_answer({}).size(), results_in(found));
   EXPECT_EQ(store.plan_of(id), old_plan);
 }
