@@ -21,6 +21,8 @@ struct Hit {
   std::vector<int> zero_words;         // the indices j, in the spec's word size
   std::vector<ProvedExponent> primes;  // ascending; empty with --hits
   Place place;
+  // An earlier shard reports this m too, with other values of x. A listing repeats an m in no other way.
+  bool is_repeat = false;
 };
 
 }  // namespace zeroword

@@ -71,10 +71,7 @@ class Lister {
 
   std::vector<Hit> finish(const Screen& screen) {
     prove_survivors(hits_, survivors_, spec_.sign, screen, stop_);
-    for (const std::size_t index : repeats_) {
-      if (hits_[index].primes.empty()) hits_[index].m = 0;
-    }
-    std::erase_if(hits_, [](const Hit& hit) { return hit.m == 0; });
+    std::erase_if(hits_, [](const Hit& hit) { return hit.is_repeat && hit.primes.empty(); });
     return std::move(hits_);
   }
 
@@ -144,9 +141,8 @@ class Lister {
       if (!has_wanted_words(m, spec_)) continue;
       std::optional<Factors> factors = factors_with_cofactor(spec_, powers, cofactors[i]);
       if (!factors) continue;
-      if (is_repeat) repeats_.push_back(hits_.size());
-      hits_.push_back(
-          {m, std::move(*factors), zero_words(m, spec_.word), {}, {group_, by_cofactor ? cofactors[i] : 0}});
+      const Place place{group_, by_cofactor ? cofactors[i] : 0};
+      hits_.push_back({m, std::move(*factors), zero_words(m, spec_.word), {}, place, is_repeat});
       columns.push_back(i);
     }
     if (!spec_.hits_only) sieve_row(base, cofactors, columns, exponents);
@@ -184,7 +180,6 @@ class Lister {
   Integer m_;
 
   std::vector<Hit> hits_;
-  std::vector<std::size_t> repeats_;  // the hits that another shard reports too
   std::vector<Survivor> survivors_;
 };
 
