@@ -1,6 +1,5 @@
 """What the tests of constant time share: their primes, and the running of compilers."""
 
-import os
 import platform
 import shutil
 import subprocess
@@ -10,7 +9,6 @@ import pytest
 
 HERE = Path(__file__).parent
 IS_X86 = platform.machine() == "x86_64"
-IS_WHOLE = os.environ.get("ZEROWORD_SWEEP") == "all"
 CLANG = ["clang-19", "clang-18", "clang"]
 COMPILERS = {"gcc": ["gcc"], "clang": CLANG}
 # Between them: 0, 1 and many spare bits; one limb and several; 3 mod 4, 5 mod 8 and 1 mod 2^32, whose square

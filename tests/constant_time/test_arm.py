@@ -12,8 +12,8 @@ from dataclasses import dataclass
 import pytest
 from arm_instructions import arm_divisions_in
 from arm_scan import Scan
-from building import ACROSS_PRIMES, CLANG, HERE, IS_WHOLE, NARROW_RECIPES, PRIMES, require, run
-from harness import SEED, fresh_zeroword
+from building import ACROSS_PRIMES, CLANG, HERE, NARROW_RECIPES, PRIMES, require, run
+from harness import SEED, fresh_zeroword, some_of
 
 ARMV7, AARCH64 = "arm-linux-gnueabihf", "aarch64-linux-gnu"
 
@@ -64,11 +64,8 @@ COMPILATIONS = list(itertools.product(["gcc", "clang"], ["-O2", "-O3"]))
 
 def traced_builds():
     """By default each build gets one compiler, level and prime, which the seed chooses."""
-    every = list(itertools.product(COMPILATIONS, PRIMES))
-    for index, build in enumerate(BUILDS):
-        turn = index + SEED
-        chosen = (COMPILATIONS[3 * turn % len(COMPILATIONS)], PRIMES[turn % len(PRIMES)])
-        for compilation, prime in every if IS_WHOLE else [chosen]:
+    for build in BUILDS:
+        for compilation, prime in some_of(itertools.product(COMPILATIONS, PRIMES), build):
             yield (build, *compilation, prime)
 
 
@@ -128,11 +125,11 @@ def test_every_secret_leaves_the_same_trace(make, plugin, name, compiler, level,
 
 def scanned():
     narrow = [(prime, ["--algorithm", algorithm]) for prime, algorithm in NARROW_RECIPES]
-    for index, name in enumerate(ASSEMBLER_BUILDS):
-        for prime, flags in SCANNED + (narrow if IS_WHOLE else [narrow[(index + SEED) % len(narrow)]]):
+    for name in ASSEMBLER_BUILDS:
+        for prime, flags in SCANNED + some_of(narrow, "narrow", name):
             yield name, prime, flags
-    for index, name in enumerate(ACROSS_BUILDS):
-        for prime in ACROSS_PRIMES if IS_WHOLE else [ACROSS_PRIMES[(index + SEED) % 2]]:
+    for name in ACROSS_BUILDS:
+        for prime in some_of(ACROSS_PRIMES, "across", name):
             yield name, prime, []
 
 

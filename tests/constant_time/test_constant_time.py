@@ -7,9 +7,9 @@ import itertools
 import re
 
 import pytest
-from building import ACROSS_PRIMES, COMPILERS, HERE, IS_WHOLE, IS_X86, NARROW_RECIPES, PRIMES, run
+from building import ACROSS_PRIMES, COMPILERS, HERE, IS_X86, NARROW_RECIPES, PRIMES, run
 from disassembly import divisions_in, functions_of, leaks_in, scan_with_control
-from harness import SEED
+from harness import some_of
 from memcheck import build, reports_of, require_valgrind
 
 # The target, and gen's other flags.
@@ -32,25 +32,19 @@ LEVELS = {
 
 
 def builds():
-    combinations = itertools.product(LIBRARIES, COMPILERS, LEVELS)
-    distinct = [each for each in combinations if each[2] != "O2-kernels" or each[0].startswith("portable")]
-    for index, (library, *compilation) in enumerate(distinct):
-        # By default each library gets each compiler at one level, which the seed chooses.
-        levels = [each[2] for each in distinct if each[:2] == (library, compilation[0])]
-        turn = SEED + list(LIBRARIES).index(library) + list(COMPILERS).index(compilation[0])
-        if not IS_WHOLE and compilation[1] != levels[turn % len(levels)]:
-            continue
-        for prime in PRIMES if IS_WHOLE else [PRIMES[(index + SEED) % len(PRIMES)]]:
+    # By default each library gets each compiler at one level, with one prime.
+    for library, compiler in itertools.product(LIBRARIES, COMPILERS):
+        levels = [level for level in LEVELS if level != "O2-kernels" or library.startswith("portable")]
+        for level, prime in some_of(itertools.product(levels, PRIMES), library, compiler):
             yield pytest.param(
-                *LIBRARIES[library], *compilation, prime, id="-".join([library, *compilation, prime])
+                *LIBRARIES[library], compiler, level, prime, id="-".join([library, compiler, level, prime])
             )
 
     # By default each of these gets one compiler and level.
     others = [("portable", ["--algorithm", algorithm], prime) for prime, algorithm in NARROW_RECIPES]
-    others += [(target, [], PRIMES[SEED % len(PRIMES)]) for target in dict(ACROSS)]
-    compilations = list(itertools.product(COMPILERS, LEVELS))
-    for index, (target, flags, prime) in enumerate(others):
-        for compilation in compilations if IS_WHOLE else [compilations[(index + SEED) % len(compilations)]]:
+    others += [(target, [], prime) for target in dict(ACROSS) for prime in some_of(PRIMES, target)]
+    for target, flags, prime in others:
+        for compilation in some_of(itertools.product(COMPILERS, LEVELS), target, flags):
             yield pytest.param(
                 target, flags, *compilation, prime, id="-".join([target, *flags[1:], *compilation, prime])
             )
@@ -78,16 +72,16 @@ def scanned():
     common = [("p751", []), ("p-256", []), ("2^448-2^224-1", ["--algorithm", "looped"])]
     narrow = [(prime, ["--algorithm", algorithm]) for prime, algorithm in NARROW_RECIPES]
     targets = ["x64", "avx2", "avx512", "avx512ifma"]
-    for index, target in enumerate(targets):
-        for prime, flags in common + (narrow if IS_WHOLE else [narrow[(index + SEED) % len(narrow)]]):
+    for target in targets:
+        for prime, flags in common + some_of(narrow, target):
             yield target, prime, flags
-    for index, (target, radix) in enumerate(ACROSS):
-        for prime in ACROSS_PRIMES if IS_WHOLE else [ACROSS_PRIMES[(index + SEED) % 2]]:
+    for target, radix in ACROSS:
+        for prime in some_of(ACROSS_PRIMES, target, radix):
             yield target, prime, ["--radix", str(radix)]
     # Without the hardware to measure them on, gen takes these only by name.
     others = ["kogge-stone,limb-by-limb", "add=carry-select,sub=carry-propagating"]
-    for index, target in enumerate(dict(ACROSS)):
-        for algorithm in others if IS_WHOLE else [others[(index + SEED) % 2]]:
+    for target in dict(ACROSS):
+        for algorithm in some_of(others, "algorithm", target):
             yield target, ACROSS_PRIMES[0], ["--algorithm", algorithm]
 
 

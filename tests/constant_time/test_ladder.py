@@ -8,9 +8,9 @@ import itertools
 import re
 
 import pytest
-from building import COMPILERS, IS_WHOLE, require, run
+from building import COMPILERS, require, run
 from disassembly import scan_with_control
-from harness import SEED, fresh_zeroword
+from harness import fresh_zeroword, some_of
 from memcheck import build, has_avx512, reports_of, require_valgrind
 
 # The prime, the target, and the algorithms for one point and for a point in each lane.
@@ -30,8 +30,8 @@ PLANTED = "static unsigned planted(unsigned bit) { static volatile int n; if (bi
 
 
 def builds():
-    for index, ladder in enumerate(LADDERS):
-        for compilation in COMPILATIONS if IS_WHOLE else [COMPILATIONS[(index + SEED) % len(COMPILATIONS)]]:
+    for ladder in LADDERS:
+        for compilation in some_of(COMPILATIONS, ladder):
             yield (*ladder, *compilation)
 
 

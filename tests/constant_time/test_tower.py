@@ -7,8 +7,8 @@ import itertools
 import re
 
 import pytest
-from building import COMPILERS, HERE, IS_WHOLE, run
-from harness import SEED
+from building import COMPILERS, HERE, run
+from harness import some_of
 from memcheck import build, reports_of, require_valgrind
 
 # The prime, the target and the degree.
@@ -23,7 +23,7 @@ BUILDS = [
 
 @pytest.mark.parametrize(
     ("prime", "target", "degree", "algorithm", "compiler"),
-    BUILDS if IS_WHOLE else [BUILDS[SEED % len(BUILDS)]],
+    some_of(BUILDS, "tower"),
 )
 def test_no_tower_uses_a_secret(generate, prime, target, degree, algorithm, compiler):
     require_valgrind(target)

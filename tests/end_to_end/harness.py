@@ -3,6 +3,7 @@
 import importlib
 import json
 import os
+import random
 import shutil
 import subprocess
 import sys
@@ -27,6 +28,18 @@ ENDLESS = ["--primes", "3..41", "--device", "cpu", "--threads", "1"]
 # Bos and Friedberger, Faster Modular Arithmetic For Isogeny Based Crypto on Embedded Devices.
 PAPER_765 = "2^384*3^154*5^5*7^22*11^6*17^3*29^3*37^2*43-1"
 PAPER_957 = "2^480*3^192*5^17*7^9*11^4*13^10*17^5*19*31^2*43*47^3-1"
+
+
+def some_of(cases, *name, count=1):
+    """So many of the cases, by the seed; or all of them with ZEROWORD_SWEEP=all.
+
+    Choices with different names are independent. Two remainders of the one seed would not be, and would
+    leave some pairs of cases without a turn.
+    """
+    cases = list(cases)
+    if os.environ.get("ZEROWORD_SWEEP") == "all":
+        return cases
+    return random.Random(repr((SEED, name))).sample(cases, count)
 
 
 def shared_file(name):

@@ -110,3 +110,26 @@ def test_a_stage_fails_on_any_of_its_commands_and_the_next_still_runs(tree):
     assert (result.returncode, result.stdout) == (1, "tested\n")
     assert result.stderr.endswith("failed: python\n")
     assert run(tree / "run-tests", "nonsense").returncode == 2
+
+
+def test_each_commit_gives_the_tests_a_seed_of_its_own(tree, monkeypatch):
+    if not shutil.which("git"):
+        pytest.skip("git is not installed")
+    monkeypatch.delenv("ZEROWORD_TEST_SEED", raising=False)
+    write_script(tree / "build/python/bin/pytest", 'echo "$ZEROWORD_TEST_SEED"')
+    shutil.copy(tree / "scripts/python-tools.txt", tree / "build/python/installed.txt")
+    git = ["git", "-C", tree, "-c", "user.name=test", "-c", "user.email=test@example.org"]
+    subprocess.check_call([*git, "init", "--quiet"])
+
+    def seed():
+        result = run(tree / "run-tests", "end-to-end")
+        assert f"ZEROWORD_TEST_SEED={result.stdout}" in result.stderr
+        return int(result.stdout)
+
+    seeds = []
+    for _ in range(2):
+        subprocess.check_call([*git, "commit", "--quiet", "--allow-empty", "--message", "step"])
+        seeds.append(seed())
+    assert seeds[0] != seeds[1] == seed()
+    monkeypatch.setenv("ZEROWORD_TEST_SEED", "5")
+    assert seed() == 5

@@ -11,7 +11,8 @@ namespace zeroword::test {
 // ../shared. Empty where it is absent, and the test then skips.
 std::optional<std::filesystem::path> shared_file(std::string_view relative);
 
-// The seed of the property tests: $ZEROWORD_TEST_SEED, or a constant. Printed on first use.
+// The seed of the property tests: $ZEROWORD_TEST_SEED, which ./run-tests sets, or else a constant. Printed on
+// first use.
 std::uint64_t seed();
 
 }  // namespace zeroword::test

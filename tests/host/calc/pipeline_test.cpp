@@ -7,6 +7,7 @@
 #include <random>
 
 #include "host/calc/recent.hpp"
+#include "tests/support/support.hpp"
 
 namespace zeroword::calc {
 namespace {
@@ -67,7 +68,7 @@ class PipelineTest : public testing::Test {
   Backends backends{&processor, 3};
   Workers workers{4};
   std::stop_source stop;
-  std::mt19937 random{1};
+  std::mt19937 random{static_cast<unsigned>(test::seed())};
   std::atomic<int> loads = 0;
   std::size_t accelerated = 0;
 };

@@ -7,6 +7,7 @@
 #include "host/field/reference.hpp"
 #include "host/kernels/guest/execution.hpp"
 #include "tests/host/kernels/support.hpp"
+#include "tests/support/selection.hpp"
 
 namespace zeroword::field {
 namespace {
@@ -75,7 +76,7 @@ void check_library(const Request& request, int cases = 16) {
   const kernels::ScratchDirectory scratch;
   // The Makefile's level costs most of the time, so only some libraries get it.
   const Field field(plan, scratch.cache(),
-                    (request.p.bits() + test::seed()) % 3 == 0 ? Purpose::kUse : Purpose::kCheck);
+                    test::chance_of(command_line(plan))() % 3 == 0 ? Purpose::kUse : Purpose::kCheck);
   EXPECT_NO_THROW(check_field(field, cases, test::seed()));
   check_long_chain(field, field.fp());
   check_long_chain(field, field.fp2());
@@ -98,7 +99,8 @@ TEST_P(Libraries, AgreeWithFlintOnHardPrimes) {
   for (std::size_t i = (test::seed() + target.lanes / 4) % stride; i < primes.size(); i += stride) {
     if (target.language == kernels::Language::kC && primes[i].bits() > 260) continue;
     const std::vector<int> radices = kernels::radices_for(target, primes[i]);
-    check_library({primes[i], GetParam(), radices[i / stride % radices.size()]});
+    check_library(
+        {primes[i], GetParam(), radices[(i / stride + test::chance_of(GetParam())()) % radices.size()]});
   }
 }
 
@@ -110,14 +112,11 @@ INSTANTIATE_TEST_SUITE_P(Field, Libraries,
 class ArmLibraries : public testing::TestWithParam<std::string> {};
 
 // A cross compiler and an emulator make each library dear, so the seed picks one hard prime for a target.
-// ZEROWORD_SWEEP takes them all.
 TEST_P(ArmLibraries, AgreeWithFlintOnHardPrimes) {
   const kernels::Target& target = kernels::find_target(GetParam());
   if (const auto reason = kernels::why_not_executable(target)) GTEST_SKIP() << *reason;
-  std::vector<Integer> primes = kernels::hard_primes();
-  std::mt19937_64 random(test::seed() + (&target - kernels::targets().data()));
-  if (std::getenv("ZEROWORD_SWEEP") == nullptr) primes = {primes[random() % primes.size()]};
-  for (const Integer& p : primes) {
+  std::mt19937_64 random = test::chance_of("radix of " + GetParam());
+  for (const Integer& p : test::some_of(GetParam(), kernels::hard_primes())) {
     const std::vector<int> radices = kernels::radices_for(target, p);
     check_library({p, GetParam(), radices[random() % radices.size()]}, 4);
   }

@@ -9,17 +9,13 @@
 
 #include "host/kernels/guest/execution.hpp"
 #include "tests/host/kernels/support.hpp"
+#include "tests/support/selection.hpp"
 
 namespace zeroword::ladder {
 namespace {
 
 using Bytes = std::vector<std::uint8_t>;
 using Words = std::vector<std::string>;
-
-bool sweeps_every_ladder() {
-  const char* sweep = std::getenv("ZEROWORD_SWEEP");
-  return sweep != nullptr && std::string_view(sweep) == "all";
-}
 
 Ladder quickly_loaded(const Integer& p, const std::string& target, const Words& words = {}) {
   const kernels::ScratchDirectory scratch;
@@ -100,16 +96,17 @@ Vectors vectors_of_openssl(int type, std::size_t bytes, std::size_t count) {
   return vectors;
 }
 
-// By default, what `calc` takes on this processor.
+// What `calc` takes on this processor, and one other choice.
 void test_exchange(const Exchange& exchange, int openssl_type, std::uint8_t base_point) {
-  std::vector<std::pair<std::string, std::string>> choices{{"auto", "auto"}};
+  std::vector<std::pair<std::string, std::string>> choices;
   for (const kernels::Target& target : kernels::targets()) {
     for (const Algorithm& algorithm : algorithms()) {
-      if (sweeps_every_ladder() && kernels::missing_features(target).empty() &&
-          !misfit(algorithm, exchange.curve.p, target))
+      if (kernels::missing_features(target).empty() && !misfit(algorithm, exchange.curve.p, target))
         choices.emplace_back(target.name, algorithm.name);
     }
   }
+  choices = test::some_of(exchange.name, choices);
+  choices.emplace_back("auto", "auto");
   const auto file = test::shared_file("data/vectors/" + std::string(exchange.name) + ".txt");
   for (const auto& [target, algorithm] : choices) {
     SCOPED_TRACE(testing::Message() << target << " " << algorithm);
@@ -153,11 +150,10 @@ class LadderOnTarget : public testing::TestWithParam<std::string> {};
 TEST_P(LadderOnTarget, MultipliesOnARandomCurve) {
   const kernels::Target& target = kernels::find_target(GetParam());
   if (const auto reason = kernels::why_not_executable(target)) GTEST_SKIP() << *reason;
-  const std::size_t turn = test::seed() + (&target - kernels::targets().data());
-  if (!sweeps_every_ladder() && turn % 4 != 0) GTEST_SKIP() << "another seed, or ZEROWORD_SWEEP=all, runs it";
-  const Words primes{"2^127-1", "2^64-59", "2^64+13", "2^130-5"};
-  for (std::size_t i = 0; i < (sweeps_every_ladder() ? primes.size() : 1); ++i) {
-    const Ladder ladder = quickly_loaded(parse_number(primes[(turn + i) % primes.size()]), GetParam());
+  if (!test::has_turn(GetParam(), 4)) GTEST_SKIP() << "another seed, or ZEROWORD_SWEEP=all, runs it";
+  for (const std::string& p :
+       test::some_of("prime of " + GetParam(), Words{"2^127-1", "2^64-59", "2^64+13", "2^130-5"})) {
+    const Ladder ladder = quickly_loaded(parse_number(p), GetParam());
     for (const int bits : {1, 8, 150}) EXPECT_NO_THROW(check_ladder(ladder, 11, bits, test::seed()));
   }
 }

@@ -8,12 +8,10 @@
 #include "host/number/notation.hpp"
 #include "host/workloads/pairing/pairing.hpp"
 #include "tests/support/refusal.hpp"
-#include "tests/support/support.hpp"
+#include "tests/support/selection.hpp"
 
 namespace zeroword::pairing {
 namespace {
-
-bool sweeps_pairings() { return std::getenv("ZEROWORD_SWEEP") != nullptr; }
 
 field::Plan plan_of_curve(std::string_view curve, std::string target = "") {
   if (target.empty()) target = field::fastest_target(1).name;
@@ -117,10 +115,11 @@ TEST(Pairings, Bls24509GivesTheReferenceValue) {
                  "21c534fc3614ea5e20783e7b687f351e3467a694e3ff27a68b3efe7551e7bdd6");
 }
 
-// Both signs, both residues of p modulo 4, and both twists. The first runs by default.
+// Both signs, both residues of p modulo 4, and both twists.
 TEST(Pairings, OtherSeedsAreBilinearAndTakeTheWholeExponent) {
-  for (const char* name : {"bls12(3310)", "bls24(175)", "bls12(4)", "bls12(-3260)", "bls12(-3167)",
-                           "bls24(-5)", "bls24(-110)", "bls24(238)", "bls12-377"}) {
+  for (const char* name : test::some_of(
+           "curve", std::vector{"bls12(3310)", "bls24(175)", "bls12(4)", "bls12(-3260)", "bls12(-3167)",
+                                "bls24(-5)", "bls24(-110)", "bls24(238)", "bls12-377"})) {
     SCOPED_TRACE(name);
     const calc::PairingField loaded(plan_of_curve(name, "auto"));
     const Curve& curve = loaded.curve;
@@ -137,7 +136,6 @@ TEST(Pairings, OtherSeedsAreBilinearAndTakeTheWholeExponent) {
       EXPECT_EQ(loaded.tower.get(value[0], curve.degree()).back(),
                 top.pow(element, (curve.p.pow(curve.degree()) - 1) / curve.r));
     }
-    if (!sweeps_pairings()) break;
   }
 }
 
@@ -145,7 +143,7 @@ TEST(Pairings, TheWorkloadChecksItselfAndItsPartsAddUp) {
   const workloads::Workload workload = workloads::pairing_workload();
   const kernels::KernelCache cache;
   const field::Field field(plan_of_curve("bls12(-56)"), cache, field::Purpose::kCheck);
-  for (const workloads::Algorithm& algorithm : workload.algorithms) {
+  for (const workloads::Algorithm& algorithm : test::some_of("algorithm", workload.algorithms)) {
     const auto run = workload.prepare({.field = field, .algorithm = algorithm.name, .cache = cache});
     EXPECT_THROW(run->check(), Error);
     workloads::Counts whole, halves;
@@ -154,7 +152,6 @@ TEST(Pairings, TheWorkloadChecksItselfAndItsPartsAddUp) {
     EXPECT_NO_THROW(run->check());
     EXPECT_EQ(whole, halves);
     EXPECT_GT(whole["fp2-mul"], 0U);
-    if (!sweeps_pairings()) break;
   }
 }
 

@@ -9,11 +9,10 @@
 #include "host/workloads/tower/tower.hpp"
 #include "tests/host/kernels/support.hpp"
 #include "tests/support/refusal.hpp"
+#include "tests/support/selection.hpp"
 
 namespace zeroword::tower {
 namespace {
-
-bool sweeps_every_tower() { return std::getenv("ZEROWORD_SWEEP") != nullptr; }
 
 void check_loaded_tower(const field::Request& request, const Choice& choice) {
   const field::Plan plan = field::likeliest_plan(request);
@@ -82,13 +81,10 @@ TEST(Tower, RefusalsNameTheCause) {
 // By default the seed picks an algorithm for each prime.
 TEST(Tower, AgreesWithFlintForPairingPrimes) {
   const std::string target(field::fastest_target(1).name);
-  std::size_t turn = test::seed();
   for (const auto& [name, degree] : {std::pair{"bls12-381", 12}, {"bls24-509", 24}, {"bls12-377", 12}}) {
-    ++turn;
-    for (const std::string_view algorithm : algorithms()) {
-      if (sweeps_every_tower() || algorithm == algorithms()[turn % algorithms().size()])
-        check_loaded_tower({parse_number(name), target}, {degree, algorithm});
-    }
+    for (const std::string_view algorithm :
+         test::some_of(name, std::vector(algorithms().begin(), algorithms().end())))
+      check_loaded_tower({parse_number(name), target}, {degree, algorithm});
   }
 }
 
@@ -98,14 +94,13 @@ TEST(Tower, AgreesWithFlintOnHardPrimesAndEveryTarget) {
   std::mt19937_64 random(test::seed());
   std::vector<const kernels::Target*> targets;
   for (const kernels::Target& target : kernels::targets()) {
-    if (sweeps_every_tower() ? !kernels::why_not_executable(target)
-                             : kernels::missing_features(target).empty())
+    if (test::sweeps_all() ? !kernels::why_not_executable(target) : kernels::missing_features(target).empty())
       targets.push_back(&target);
   }
   std::vector<Integer> primes = kernels::hard_primes();
   std::ranges::shuffle(primes, random);
   std::ranges::shuffle(targets, random);
-  if (!sweeps_every_tower()) {
+  if (!test::sweeps_all()) {
     std::erase_if(primes, [](const Integer& p) { return p.bits() > 130; });
     primes.resize(1);
   }

@@ -12,7 +12,7 @@
 #include "host/number/notation.hpp"
 #include "host/tower/kernels.hpp"
 #include "tests/host/kernels/support.hpp"
-#include "tests/support/support.hpp"
+#include "tests/support/selection.hpp"
 
 namespace zeroword::tower {
 namespace {
@@ -151,7 +151,7 @@ struct RoutineCase {
   int degree = 3;  // of the first step
   Xi xi;
   int radix = 0;
-  bool is_in_sweep_only = true;
+  bool takes_turns = true;
 };
 
 std::ostream& operator<<(std::ostream& out, const RoutineCase& entry) {
@@ -161,9 +161,10 @@ std::ostream& operator<<(std::ostream& out, const RoutineCase& entry) {
 class TowerRoutines : public testing::TestWithParam<RoutineCase> {};
 
 TEST_P(TowerRoutines, AgreeWithFlint) {
-  const auto& [prime, target, degree, xi, radix, is_in_sweep_only] = GetParam();
-  const bool sweeps = std::getenv("ZEROWORD_SWEEP") != nullptr;
-  if (is_in_sweep_only && !sweeps) GTEST_SKIP() << "only with ZEROWORD_SWEEP=all";
+  const auto& [prime, target, degree, xi, radix, takes_turns] = GetParam();
+  const bool sweeps = test::sweeps_all();
+  if (takes_turns && !test::has_turn(testing::UnitTest::GetInstance()->current_test_info()->name(), 6))
+    GTEST_SKIP() << "another seed, or ZEROWORD_SWEEP=all, runs it";
   if (const auto reason = kernels::why_not_executable(kernels::find_target(target))) GTEST_SKIP() << *reason;
   const field::Plan plan =
       field::likeliest_plan({.p = parse_number(prime), .target = target, .radix = radix});

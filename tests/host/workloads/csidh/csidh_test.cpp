@@ -12,6 +12,7 @@
 #include "tests/host/workloads/csidh/brute_force.hpp"
 #include "tests/host/workloads/csidh/trace.hpp"
 #include "tests/support/refusal.hpp"
+#include "tests/support/selection.hpp"
 
 namespace zeroword::workloads::csidh {
 namespace {
@@ -22,11 +23,6 @@ constexpr std::string_view kCirclVector =
     ",1,4,-3,-2,-4,-5,-4,4,0,-4,-3,-2,-2,1,2,-2,4,5,0,-1,-3,-5,3,5,-1,-3,-5,5,-5,3,3,-1,-1,-5,2,-3 0x5127"
     "845df37679efb291aa44d84f1c59b0295fed0c9c32d499f6cdb960cd5a762e3543e05db3389531ba47303890e3739ad60697"
     "02d1f9d207f2c239ff52c5aa";
-
-bool sweeps_all_of_csidh() {
-  const char* sweep = std::getenv("ZEROWORD_SWEEP");
-  return sweep != nullptr && std::string_view(sweep) == "all";
-}
 
 Integer csidh_512() { return parse_number(find_published_name("csidh-512")->expression); }
 
@@ -203,8 +199,8 @@ TEST(Csidh, MeetsTheVectorsOfTheReferenceData) {
     if (line.starts_with("0x")) walks.push_back(parse_walk(line));
   }
   ASSERT_EQ(walks.size(), 15U);
-  if (!sweeps_all_of_csidh()) walks = {walks[1], walks.back()};
-  for (const int lanes : sweeps_all_of_csidh() ? std::vector{1, 32} : std::vector{32}) {
+  walks = test::some_of("walks", walks, 2);
+  for (const int lanes : test::some_of("lanes", std::vector{1, 32})) {
     Group group(csidh_512(), lanes);
     group.parameters.bounds.assign(74, 5);
     for (const ActionAlgorithm* each : group.algorithms()) group.expect_walks(*each, walks);
@@ -238,18 +234,14 @@ void expect_brute_force_agrees(std::int64_t p, int lanes) {
 }
 
 TEST(Csidh, AgreesWithBruteForceInOneLane) {
-  expect_brute_force_agrees(16 * 9 * 5 - 1, 1);
-  if (sweeps_all_of_csidh()) {
-    for (const int p : {67, 419, 839, 1259, 5039}) expect_brute_force_agrees(p, 1);
-  }
+  for (const int p : test::some_of("one lane", std::vector{67, 419, 719, 839, 1259, 5039}))
+    expect_brute_force_agrees(p, 1);
 }
 
 TEST(Csidh, AgreesWithBruteForceInLanes) {
   if (field::fastest_target(32).lanes == 1) GTEST_SKIP() << "no target with lanes runs here";
-  expect_brute_force_agrees(4 * 9 * 5 * 7 - 1, 32);
-  if (sweeps_all_of_csidh()) {
-    for (const int p : {67, 419, 719, 839, 5039, 78539}) expect_brute_force_agrees(p, 32);
-  }
+  for (const int p : test::some_of("in lanes", std::vector{67, 419, 719, 839, 1259, 5039, 78539}))
+    expect_brute_force_agrees(p, 32);
 }
 
 TEST(Csidh, AgreesWithBruteForceBesideALargeCofactor) { expect_brute_force_agrees(8 * 3 * 5 * 8209 - 1, 32); }

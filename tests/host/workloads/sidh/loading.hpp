@@ -1,18 +1,13 @@
 // Fields for the tests of sidh and sike.
 #pragma once
 
-#include <cstdlib>
 #include <string_view>
 
 #include "host/field/field.hpp"
 #include "tests/host/kernels/support.hpp"
+#include "tests/support/selection.hpp"
 
 namespace zeroword::workloads::sidh {
-
-inline bool sweeps_everything() {
-  const char* sweep = std::getenv("ZEROWORD_SWEEP");
-  return sweep != nullptr && std::string_view(sweep) == "all";
-}
 
 inline std::string_view one_lane_target() { return field::fastest_target(1).name; }
 // The same as one_lane_target() on a processor without vectors.

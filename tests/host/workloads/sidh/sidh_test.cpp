@@ -43,10 +43,11 @@ Integer searched_prime(const SpecFlags& flags) {
 }
 
 TEST(Sidh, PartiesAgreeOnThePrimesOfBosAndFriedberger) {
-  std::vector<std::pair<const char*, std::string_view>> cases{{"bf765", widest_target()},
-                                                              {"bf957", one_lane_target()}};
-  if (sweeps_everything())
-    cases.insert(cases.end(), {{"bf765", one_lane_target()}, {"bf957", widest_target()}});
+  std::vector<std::pair<const char*, std::string_view>> cases;
+  for (const char* name : {"bf765", "bf957"}) {
+    for (const std::string_view target : test::some_of(name, std::vector{one_lane_target(), widest_target()}))
+      cases.emplace_back(name, target);
+  }
   for (const auto& [name, target] : cases) {
     const Loaded loaded(parse_number(name), target);
     EXPECT_NO_THROW(checked_counts(sidh_workload(), loaded)) << name << " on " << target;
@@ -71,7 +72,7 @@ TEST(Sidh, PartiesAgreeOnPrimesFreshFromASearch) {
 }
 
 TEST(Sidh, PartiesAgreeOnTinyPrimes) {
-  for (const int p : sweeps_everything() ? std::vector{11, 19, 23, 43, 47, 59, 71, 431} : std::vector{11}) {
+  for (const int p : test::some_of("tiny", std::vector{11, 19, 23, 43, 47, 59, 71, 431})) {
     EXPECT_NO_THROW(checked_counts(sidh_workload(), Loaded(p, one_lane_target()))) << p;
   }
 }

@@ -125,9 +125,8 @@ TEST_P(SikeVectors, AreReproduced) {
   }
   ASSERT_EQ(records.size(), 3U);
 
-  std::vector targets{one_lane_target()};
-  if (sweeps_everything()) targets.insert(targets.end(), {"portable", widest_target()});
-  for (const std::string_view target : targets) {
+  for (const std::string_view target :
+       test::some_of(name, std::vector<std::string_view>{one_lane_target(), "portable", widest_target()})) {
     SCOPED_TRACE(target);
     const Loaded loaded(parse_number(name), target);
     Sike sike(loaded.field, {.bases = bases_from(values_in(*parameters, "[" + name + "]", "x"))});
