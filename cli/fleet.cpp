@@ -126,7 +126,7 @@ class Fleet {
         for (Member& member : std::span(members_).subspan(1)) {
           member.request.clear_job();
           member.request.clear_limit();
-          member.request.add_primes(prime.p());
+          member.request.add_primes(prime.expression());
           member.request.set_word(prime.word());
         }
       }

@@ -8,5 +8,6 @@ inline constexpr int migration = 0x7a770000;
 inline constexpr int search = 0x7a770001;
 inline constexpr int owner = 0x7a770002;
 inline constexpr int job_creation = 0x7a770003;
+// 0x7a770010 is taken by the SQL function meet_again.
 
 }  // namespace zeroword::advisory_lock

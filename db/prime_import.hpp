@@ -16,9 +16,8 @@ class PrimeImport {
   explicit PrimeImport(Database& database);
 
   void add(std::span<const ProvedPrime> primes);
-  // Returns how many the catalogue lacked. One that it has keeps its row, and gains a name if it had none.
+  // Returns how many the catalogue lacked. One that it has can only gain. Call it inside a transaction.
   std::uint64_t commit();
-  // For a transaction around commit().
   Connection& connection() { return connection_; }
 
  private:

@@ -1,8 +1,10 @@
 // Proved primes on their way into a table, from a search or from an import.
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "db/connection.hpp"
 #include "db/records.hpp"
@@ -14,10 +16,17 @@ struct ProvedPrime {
   std::string certificate;  // empty where the proof gave none
 };
 
-// kIncoming is an import's temporary copy of the catalogue's table.
-enum class PrimeTable { kCatalogue, kIncoming };
+// Both ways into the catalogue follow one rule. A prime that it lacks is added. One that it has can only
+// gain: see meet_again in db/migrations. Of two names, the earlier stays. A transaction may take one of these
+// ways, once, and then cannot deadlock with another.
 
-// In the order given. A prime that the table has keeps its row.
-void insert_primes(Connection& connection, PrimeTable table, std::span<const ProvedPrime> primes);
+// From memory.
+void merge_primes(Connection& connection, std::vector<ProvedPrime> primes);
+
+// Through a temporary table of the connection, which holds no lock meanwhile.
+void begin_staging(Connection& connection);
+void stage_primes(Connection& connection, std::span<const ProvedPrime> primes);
+// Returns how many primes the catalogue lacked.
+std::uint64_t merge_staged_primes(Connection& connection);
 
 }  // namespace zeroword

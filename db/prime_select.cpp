@@ -11,6 +11,12 @@ namespace {
 
 constexpr auto place_key = "findings.place";
 
+// Nearly every row passes a choice of variants. Just after a search there are no statistics, and the planner
+// would expect a plain equality to leave one row in 200, and sort them all instead of following an index.
+std::string nearly_always(const std::string& condition) {
+  return fmt::format("nullif({}, false) IS NOT NULL", condition);
+}
+
 void require_machine(Connection& connection, const std::string& name) {
   const Rows machines = connection.query("SELECT DISTINCT name FROM machines ORDER BY name", {});
   std::string names;
@@ -65,9 +71,12 @@ PrimeSelect::PrimeSelect(Connection& connection, const PrimeQuery& query)
     : connection_(connection), field_(&sort_field(query.sort)) {
   std::optional<int> word = query.word;
   if (query.job) {
-    const Rows job = connection.query("SELECT word FROM searches WHERE id = $1::bigint", {*query.job});
+    const Rows job = connection.query("SELECT word, sign FROM searches WHERE id = $1::bigint", {*query.job});
     if (job.empty()) throw unknown_job(*query.job);
-    if (!word) word = job[0].number();
+    RowReader row = job[0];
+    const int job_word = row.number(), job_sign = row.number();
+    if (word == job_word) word.reset();  // it is then each row's own, which has the indexes
+    where_ = nearly_always(fmt::format("primes.word = {} AND sign = {}", job_word, job_sign));
     from_ += " JOIN findings ON findings.p = primes.p AND search_id = " + bind(*query.job, "integer");
     // The rows of one x lie together by p, often far from the job's first.
     along_findings_ = query.by_place || (field_->key.empty() && query.x.empty());
@@ -75,6 +84,7 @@ PrimeSelect::PrimeSelect(Connection& connection, const PrimeQuery& query)
   choose_word(word, query.free_words > 0 || query.zero_words > 0 || query.spare_bits > 0 ||
                         field_->key.starts_with('{'));
   filter(query);
+  if (!query.job) choose_variant();
   choose_order(query);
 }
 
@@ -95,6 +105,18 @@ void PrimeSelect::choose_word(std::optional<int> word, bool filters_words) {
   if (word) least_word_ = *word;
   zero_word_count_ = fmt::format("zero_word_count(zero_runs, {})", indexed_word);
   spare_bits_ = fmt::format("(({0} - bits % {0}) % {0})", indexed_word);
+}
+
+// Each prime once, as the first of its variants that passes the filters.
+void PrimeSelect::choose_variant() {
+  std::string is_first = "variant = 0";
+  if (where_ != "true" &&
+      !connection_.query("SELECT FROM primes WHERE variant <> 0 ORDER BY variant LIMIT 1").empty()) {
+    is_first += fmt::format(R"( OR variant = (
+      SELECT min(variant) FROM (SELECT primes.p AS shown_p) AS shown JOIN primes ON primes.p = shown_p WHERE {}))",
+                            where_);
+  }
+  where_ += " AND " + nearly_always(is_first);
 }
 
 std::string PrimeSelect::bind(Parameter value, const char* type) {
@@ -131,6 +153,7 @@ void PrimeSelect::filter(const PrimeQuery& query) {
   }
   if (query.named) where_ += " AND primes.name IS NOT NULL";
   at_least(zero_word_count_, query.zero_words);
+  if (query.zero_words > 0) where_ += " AND zero_runs <> '{}'";  // implied, and the indexes have only these
   at_least("free_bits / " + word_, query.free_words);
   at_least("free_bits", std::int64_t{query.free_words} * least_word_);  // implied, and has an index
   at_least(spare_bits_, query.spare_bits);

@@ -40,6 +40,7 @@ class PrimeSelect {
   std::string bind(Parameter value, const char* type);
   void choose_word(std::optional<int> word, bool needs_range);
   void filter(const PrimeQuery& query);
+  void choose_variant();
   std::string kernel_condition(const PrimeQuery& query);
   void join_measurements(const PrimeQuery& query);
   void join_estimates(const PrimeQuery& query);

@@ -16,7 +16,7 @@ struct PrimeQuery {
   std::vector<Range> x;      // in any of these; empty for any x
   std::optional<Range> bits;
   // The word size, 8 to 64, in which words and spare bits are seen. By default the job's; without a job,
-  // each prime is seen in the word size of the search that first found it.
+  // a prime passes in any sign and word size in which it was met, and is seen in the first that passes.
   std::optional<int> word;
   int zero_words = 0;                 // at least
   int free_words = 0;                 // at least

@@ -68,6 +68,21 @@ std::uint64_t merge_hits(Connection& connection, const ResultTarget& target, std
                      target.hits_only});
 }
 
+// Gives the number of hits that are new to the job.
+std::uint64_t write_hits(Connection& connection, const ResultTarget& target, std::span<const Hit> hits) {
+  if (!connection.query("SELECT stores_every_hit FROM searches WHERE id = $1", {target.job})[0].boolean()) {
+    std::vector<Hit> fertile;
+    for (const Hit& hit : hits) {
+      if (!hit.primes.empty()) fertile.push_back({hit.m, hit.factors, hit.zero_words});
+    }
+    if (!fertile.empty()) merge_hits(connection, target, fertile);
+    return std::ranges::count(hits, false, &Hit::is_repeat);
+  }
+  if (target.may_repeat) return merge_hits(connection, target, hits);
+  copy_hits(connection, target, hits);
+  return hits.size();
+}
+
 }  // namespace
 
 std::string place_text(const Place& place) {
@@ -76,12 +91,7 @@ std::string place_text(const Place& place) {
 
 NewResults write_results(Connection& connection, const ResultTarget& target, std::span<const Hit> hits) {
   if (hits.empty()) return {};
-  NewResults added{.hits = hits.size()};
-  if (target.may_repeat) {
-    added.hits = merge_hits(connection, target, hits);
-  } else {
-    copy_hits(connection, target, hits);
-  }
+  NewResults added{.hits = write_hits(connection, target, hits)};
 
   std::vector<ProvedPrime> primes;
   ArrayText values, places;
@@ -94,10 +104,7 @@ NewResults write_results(Connection& connection, const ResultTarget& target, std
     }
   }
   if (primes.empty()) return added;
-  // Two searches that find the same primes at once insert them in the same order, and so cannot deadlock.
-  std::sort(primes.begin(), primes.end(),
-            [](const auto& a, const auto& b) { return a.record.p < b.record.p; });
-  insert_primes(connection, PrimeTable::kCatalogue, primes);
+  merge_primes(connection, std::move(primes));
   added.primes = merge_rows(connection, "findings", "p", R"((search_id, p, place)
     SELECT $1::integer, p, min(place) FROM unnest($2::numeric[], $3::numeric[]) AS found (p, place)
     GROUP BY p ORDER BY p)",

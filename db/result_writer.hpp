@@ -27,7 +27,7 @@ struct NewResults {
 };
 
 // Writes hits and their primes in bulk, inside the caller's transaction, and counts those new to the job.
-// A prime that another search found keeps its row, and gains this job.
+// Where every candidate is a hit, and the job is for primes, a hit that gave none is only counted.
 NewResults write_results(Connection& connection, const ResultTarget& target, std::span<const Hit> hits);
 
 }  // namespace zeroword

@@ -52,6 +52,8 @@ class Store {
   void replace_plan(JobId id, const std::string& outdated, const NewJob& job);
   // Tells every process to stop working on the job. A finished one stays finished.
   void cancel_job(JobId id);
+  // Removes the job and its hits; its primes stay. Throws InputError where it is running.
+  void delete_job(JobId id);
   // Records the limit of a request. A job that has met it already counts as stopped, once nobody runs it.
   void set_limit(JobId id, std::optional<std::uint64_t> limit);
 

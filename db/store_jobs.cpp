@@ -1,13 +1,20 @@
 // The store's jobs and their hits.
+#include <fmt/core.h>
+
+#include <thread>
+
 #include "db/advisory_locks.hpp"
 #include "db/connection.hpp"
 #include "db/paging.hpp"
 #include "db/prime_select.hpp"
 #include "db/result_writer.hpp"
 #include "db/store.hpp"
+#include "host/base/stopwatch.hpp"
 
 namespace zeroword {
 namespace {
+
+constexpr double seconds_for_workers_to_leave = 20;
 
 const std::string select_jobs = R"(
   SELECT job, spec, state, hits_only, candidates, candidates_are_exact, candidates_done, hits, primes, seconds,
@@ -146,7 +153,8 @@ void Store::replace_plan(JobId id, const std::string& outdated, const NewJob& jo
         UPDATE searches
         SET plan = $2, plan_revision = plan_revision + 1, shards = $3, candidates = $4, candidates_are_exact = $5,
             results_per_candidate = $6, shards_done = 0, candidates_done = 0, settled_below = 0,
-            settled_results = 0, candidates_at_start = 0, seconds_at_start = seconds
+            settled_results = 0, candidates_at_start = 0, seconds_at_start = seconds,
+            hits = CASE WHEN stores_every_hit THEN hits ELSE 0 END
         WHERE id = $1 RETURNING id, plan_revision, shards)
       INSERT INTO shards (search_id, plan_revision, first_shard, end_shard)
       SELECT id, plan_revision, 0, shards FROM search)",
@@ -163,6 +171,31 @@ void Store::cancel_job(JobId id) {
   database_.with_connection([&](Connection& connection) {
     about_job(connection,
               "UPDATE searches SET cancelled = finished_at IS NULL WHERE id = $1::bigint RETURNING id", id);
+  });
+}
+
+void Store::delete_job(JobId id) {
+  database_.with_connection([&](Connection& connection) {
+    Transaction transaction(connection);
+    // The workers of a job that was cancelled just now take a moment to leave.
+    const Stopwatch watch;
+    while (true) {
+      if (read_job(about_job(connection, select_jobs + "WHERE job = $1::bigint", id)[0]).state ==
+          JobState::running)
+        throw InputError(fmt::format("job {0} is running; stop it first with: zeroword jobs cancel {0}", id));
+      if (connection.query("SELECT pg_try_advisory_xact_lock($1, $2)", {advisory_lock::search, id})[0]
+              .boolean())
+        break;
+      if (watch.seconds() > seconds_for_workers_to_leave)
+        throw Error(fmt::format("a process is still working on job {}; try again when it has ended", id));
+      std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    }
+    // Commits begin with `shards` too, so one of a worker that has lost its lock ends first, or is stale.
+    connection.query("DELETE FROM shards WHERE search_id = $1", {id});
+    connection.query("DELETE FROM searches WHERE id = $1", {id});
+    connection.query("DELETE FROM hits WHERE search_id = $1", {id});
+    connection.query("DELETE FROM findings WHERE search_id = $1", {id});
+    transaction.commit();
   });
 }
 

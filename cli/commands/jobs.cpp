@@ -79,6 +79,16 @@ int cancel_job(const Arguments& arguments) {
   return 0;
 }
 
+int delete_job(const Arguments& arguments) {
+  const Format format = format_of(arguments);
+  Client client(arguments);
+  const v1::Job job =
+      call_once(client, &v1::Search::Stub::DeleteJob, request_for_job<v1::DeleteJobRequest>(arguments));
+  write_record(format, job_row(job));
+  tell("The job and its hits are deleted. Its primes stay in the catalogue.");
+  return 0;
+}
+
 int resume_job(const Arguments& arguments) {
   const Format format = format_of(arguments);
   auto request = request_for_job<v1::ResumeJobRequest>(arguments);
@@ -137,6 +147,10 @@ Examples:
                         .summary = "Stop a job, and keep its progress",
                         .operands = job,
                         .run = cancel_job},
+                       {.name = "delete",
+                        .summary = "Remove a job and its hits; its primes stay",
+                        .operands = job,
+                        .run = delete_job},
                        {.name = "resume",
                         .summary = "Go on with a job, then print its results",
                         .operands = {"JOB", 1, 1, "SBATCH_OPTION..."},

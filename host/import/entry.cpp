@@ -85,17 +85,25 @@ std::optional<int> written_sign(std::string text) {
   return text.ends_with("+1") ? std::optional(1) : std::nullopt;
 }
 
-// A file may spell out primes of m that no quick search would find again.
+// A text may spell out primes of m that no quick search would find again: in decimal, or as in (2^521-1).
 std::optional<Factors> factors_with_hints(const Integer& m, std::string_view hints) {
   PartialFactors found = factor_by_trial(m);
-  for (const std::string_view piece : split_at(hints, "*^+- ()")) {
-    if (piece.size() < 5 || piece.size() > max_number_bits / 4 ||
-        piece.find_first_not_of(kDigits) != std::string_view::npos)
-      continue;
-    const Integer hint = Integer::from_text(piece);
-    if (hint < 2 || found.rest % hint != 0 || fmpz_is_probabprime_BPSW(hint.raw()) == 0) continue;
+  const auto take = [&](const Integer& hint) {
+    if (hint < 2 || found.rest % hint != 0 || fmpz_is_probabprime_BPSW(hint.raw()) == 0) return;
     found.factors.multiply(hint,
                            static_cast<int>(fmpz_remove(found.rest.raw(), found.rest.raw(), hint.raw())));
+  };
+  for (const std::string_view piece : split_at(hints, "*^+- ()")) {
+    if (piece.size() >= 5 && piece.size() <= max_number_bits / 3 &&
+        piece.find_first_not_of(kDigits) == std::string_view::npos)
+      take(Integer::from_text(piece));
+  }
+  for (const std::string_view piece : split_at(hints, "()")) {
+    try {
+      if (found.rest != 1 && piece.size() < hints.size()) take(parse_number(piece));
+    } catch (
+        const InputError&) {  // NOLINT(bugprone-empty-catch): what lies between two brackets is no number
+    }
   }
   return found.rest == 1 ? std::optional(found.factors) : std::nullopt;
 }
@@ -114,7 +122,7 @@ Form form_of_row(const Row& row, const WrittenNumber& number, std::optional<int>
 
 // By the factors of m where they are known, as a search would.
 Proof proof_of(const Form& form, const WrittenNumber& number) {
-  if (form.factors && form.factors->smoothness().bits() <= 64) {
+  if (form.factors) {
     Factors known = *form.factors;
     known.multiply(2, form.x);
     const std::vector<ProofStep> steps = prove_from_factors(
@@ -149,6 +157,10 @@ Entry prove_row(const Row& row, int word) {
 }
 
 }  // namespace
+
+Form form_as_written(const WrittenNumber& number) {
+  return form_of_row({.expression = number.text}, number, std::nullopt);
+}
 
 std::vector<Entry> prove_rows(std::span<const Row> rows, int word, const std::stop_token& stop) {
   std::vector<Entry> entries(rows.size());

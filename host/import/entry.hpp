@@ -7,6 +7,7 @@
 
 #include "host/import/row.hpp"
 #include "host/number/form.hpp"
+#include "host/number/notation.hpp"
 #include "host/primality/proof.hpp"
 
 namespace zeroword::importing {
@@ -18,6 +19,9 @@ struct Entry {
   std::string name, scheme, source;
   std::string note;  // what was passed over; nearly always empty
 };
+
+// The form of an odd prime with the sign that its text ends in, and the factors that the text spells out.
+Form form_as_written(const WrittenNumber& number);
 
 // On every core. `word` is for rows that have none. Throws the InputError of the first row at fault, with its
 // line, or Interrupted.

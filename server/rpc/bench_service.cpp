@@ -51,8 +51,8 @@ std::vector<PrimeRecord> named_primes(const v1::RunBenchmarkRequest& request, co
   std::set<Integer> seen;
   for (const std::string& text : request.primes()) {
     if (stop.stop_requested()) throw Interrupted();
-    const Integer p = read_probable_prime(text).value;
-    if (seen.insert(p).second) primes.push_back(unstored_prime(p, word));
+    const WrittenNumber number = read_probable_prime(text);
+    if (seen.insert(number.value).second) primes.push_back(unstored_prime(number, word));
   }
   return primes;
 }

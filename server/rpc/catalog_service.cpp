@@ -2,6 +2,7 @@
 #include "host/base/stop_scope.hpp"
 #include "host/bench/machine.hpp"
 #include "host/bench/plan.hpp"
+#include "host/import/entry.hpp"
 #include "host/kernels/describe.hpp"
 #include "host/number/form.hpp"
 #include "host/number/published.hpp"
@@ -85,6 +86,14 @@ void name_number(const Integer& number, Message& message) {
   message.set_bits(number.bits());
 }
 
+// The text may spell out factors that no quick search would find.
+void prove_as_written(const WrittenNumber& number, Verdict& verdict) {
+  const Form form = importing::form_as_written(number);
+  if (!form.factors) return;
+  const std::optional<Proof> proof = prove_screened(*form.factors, form.x, form.sign);
+  if (proof && !proof->certificate.empty()) verdict = {Primality::proved, *proof};
+}
+
 class CatalogService final : public v1::Catalog::Service {
  public:
   explicit CatalogService(Backend& backend) : backend_(backend) {}
@@ -128,7 +137,7 @@ class CatalogService final : public v1::Catalog::Service {
         if (!reached) continue;
         if (response->primes_size() == page.size)
           return response->set_next_page_token(tokens.seal(std::string(prime.name)));
-        *response->add_primes() = message_of(unstored_prime(parse_number(prime.expression)));
+        *response->add_primes() = message_of(unstored_prime({parse_number(prime.expression)}));
       }
     });
   }
@@ -142,7 +151,8 @@ class CatalogService final : public v1::Catalog::Service {
   grpc::Status GetPrime(grpc::ServerContext*, const v1::GetPrimeRequest* request,
                         v1::PrimeDetails* response) override {
     return answer(backend_, [&] {
-      const Integer p = read_probable_prime(request->prime()).value;
+      const WrittenNumber number = read_probable_prime(request->prime());
+      const Integer& p = number.value;
       for (const RadixDescription& radix : describe_radices(p))
         *response->add_radices() = radix_message(radix);
       std::optional<PrimeDetails> stored;
@@ -151,7 +161,7 @@ class CatalogService final : public v1::Catalog::Service {
         add_messages(backend_.store.measurements(p), response->mutable_measurements());
         add_messages(backend_.store.estimates(p), response->mutable_estimates());
       }
-      *response->mutable_prime() = message_of(stored ? stored->prime : unstored_prime(p));
+      *response->mutable_prime() = message_of(stored ? stored->prime : unstored_prime(number));
       if (!stored) return;
       response->set_stored(true);
       response->mutable_jobs()->Add(stored->jobs.begin(), stored->jobs.end());
@@ -164,7 +174,8 @@ class CatalogService final : public v1::Catalog::Service {
     return answer_stoppably(backend_, *context, [&](const std::stop_token& stop) {
       const StopScope scope(stop);
       const WrittenNumber number = read_number(request->number());
-      const Verdict verdict = verify(number);
+      Verdict verdict = verify(number);
+      if (verdict.primality == Primality::probable) prove_as_written(number, verdict);
       name_number(number.value, *response);
       response->set_primality(verdict.primality == Primality::proved     ? v1::Verdict::PROVED
                               : verdict.primality == Primality::probable ? v1::Verdict::PROBABLE

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "host/base/errors.hpp"
-#include "host/number/form.hpp"
+#include "host/import/entry.hpp"
 #include "server/rpc/wire.hpp"
 
 namespace zeroword::rpc {
@@ -110,7 +110,9 @@ Measurement measurement_of(const v1::Measurement& message) {
           field::find_goal(message.goal())};
 }
 
-PrimeRecord unstored_prime(const Integer& p, int word) { return prime_record(form_of(p), word, "probable"); }
+PrimeRecord unstored_prime(const WrittenNumber& prime, int word) {
+  return prime_record(importing::form_as_written(prime), word, "probable");
+}
 
 Range range_of(const v1::Range& range, std::string_view flag) {
   const Range result{range.low(), range.high()};

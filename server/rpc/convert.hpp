@@ -6,6 +6,7 @@
 
 #include "db/records.hpp"
 #include "host/bench/measurement.hpp"
+#include "host/number/notation.hpp"
 #include "zeroword/v1/records.pb.h"
 
 namespace zeroword::rpc {
@@ -21,7 +22,7 @@ void add_messages(const Records& records, google::protobuf::RepeatedPtrField<Mes
 }
 
 // A probable prime that the catalogue does not have.
-PrimeRecord unstored_prime(const Integer& p, int word = 32);
+PrimeRecord unstored_prime(const WrittenNumber& prime, int word = 32);
 
 // These throw InputError.
 Range range_of(const v1::Range& range, std::string_view flag);

@@ -292,6 +292,14 @@ class SearchService final : public v1::Search::Service {
     });
   }
 
+  grpc::Status DeleteJob(grpc::ServerContext*, const v1::DeleteJobRequest* request,
+                         v1::Job* response) override {
+    return answer_once(*request, *response, [&] {
+      *response = job_message(arrays_.tended(backend_.store.job(request->job())));
+      backend_.store.delete_job(request->job());
+    });
+  }
+
   grpc::Status ResumeJob(grpc::ServerContext*, const v1::ResumeJobRequest* request,
                          v1::Submission* response) override {
     return answer_once(*request, *response, [&] {

@@ -83,7 +83,8 @@ def test_a_refused_search_leaves_no_job(catalogue):
 
 
 @pytest.mark.parametrize(
-    "line", ["jobs show", "jobs watch", "jobs cancel", "jobs resume", "list --job", "bench --job"]
+    "line",
+    ["jobs show", "jobs watch", "jobs cancel", "jobs delete", "jobs resume", "list --job", "bench --job"],
 )
 def test_an_unknown_job(catalogue, server, line):
     local = catalogue.run(*line.split(), 77, status=2)
