@@ -8,6 +8,7 @@
 
 #include "cli/output/terminal.hpp"
 #include "host/base/errors.hpp"
+#include "host/base/unicode.hpp"
 
 namespace zeroword::cli {
 namespace {
@@ -72,7 +73,7 @@ std::vector<std::string> operands_among(const std::vector<std::string>& leftover
   for (const std::string& word : leftovers) {
     if (word.size() > 1 && word[0] == '-' && (word[1] < '0' || word[1] > '9')) {
       // What follows '=' may be a password in a URL.
-      refuse_usage(path, fmt::format("unknown flag {:.40}", word.substr(0, word.find('='))));
+      refuse_usage(path, fmt::format("unknown flag {}", excerpt_of(word.substr(0, word.find('=')))));
     } else {
       operands.push_back(word);
     }
@@ -85,13 +86,13 @@ void check_operands(const Command& command, const std::vector<std::string>& give
     std::string names;
     for (const Command& inner : command.commands) names += (names.empty() ? "" : ", ") + inner.name;
     const std::string cause =
-        given.empty() ? "a command is missing" : fmt::format("unknown command '{:.40}'", given[0]);
+        given.empty() ? "a command is missing" : fmt::format("unknown command '{}'", excerpt_of(given[0]));
     refuse_usage(path, fmt::format("{} (one of {})", cause, names));
   }
   if (given.size() < command.operands.least) refuse_usage(path, command.operands.usage + " is missing");
   if (given.size() > command.operands.most) {
-    refuse_usage(path, fmt::format("unexpected argument '{:.40}' (a value with blanks needs quotes)",
-                                   given[command.operands.most]));
+    refuse_usage(path, fmt::format("unexpected argument '{}' (a value with blanks needs quotes)",
+                                   excerpt_of(given[command.operands.most])));
   }
 }
 
@@ -129,8 +130,7 @@ std::optional<double> Arguments::seconds(const std::string& flag) const {
   double value = 0;
   const auto [end, error] = std::from_chars(given.data(), given.data() + given.size(), value);
   if (error != std::errc() || end != given.data() + given.size() || !std::isfinite(value) || value <= 0)
-    throw InputError(
-        fmt::format("--{}: '{:.40}' is not a number of seconds above 0", flag, printable(given)));
+    throw InputError(fmt::format("--{}: '{}' is not a number of seconds above 0", flag, excerpt_of(given)));
   return value;
 }
 

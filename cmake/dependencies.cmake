@@ -8,6 +8,8 @@ find_package(PostgreSQL REQUIRED)
 find_package(Protobuf REQUIRED)
 find_package(gRPC CONFIG REQUIRED)
 pkg_check_modules(HIGHWAY REQUIRED IMPORTED_TARGET libhwy)
+pkg_check_modules(ICU REQUIRED IMPORTED_TARGET icu-uc)
+find_library(CSV_LIBRARY csv REQUIRED)
 
 list(APPEND CMAKE_MODULE_PATH ${CMAKE_CURRENT_LIST_DIR})
 find_package(FLINT 2.8 REQUIRED)

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "host/base/errors.hpp"
+#include "host/base/unicode.hpp"
 
 namespace zeroword::cli {
 namespace {
@@ -102,7 +103,8 @@ Format parse_format(std::string_view name) {
   if (name == "json") return Format::kJson;
   if (name == "jsonl") return Format::kJsonLines;
   if (name == "latex") return Format::kLatex;
-  throw InputError(fmt::format("--format: '{:.40}' is not one of table, csv, json, jsonl and latex", name));
+  throw InputError(
+      fmt::format("--format: '{}' is not one of table, csv, json, jsonl and latex", excerpt_of(name)));
 }
 
 Row select(const Row& row, const std::vector<std::string>& names) {

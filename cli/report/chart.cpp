@@ -9,6 +9,7 @@
 
 #include "cli/output/human.hpp"
 #include "cli/report/html.hpp"
+#include "host/base/unicode.hpp"
 
 namespace zeroword::cli {
 namespace {
@@ -93,7 +94,7 @@ ChartPoint chart_point(double x, const Measurement& row, std::size_t prime, std:
           row.low(),
           row.high(),
           std::move(style),
-          fmt::format("{}\n{} {} on {}, radix 2^{}, {}", row.expression.substr(0, 120),
+          fmt::format("{}\n{} {} on {}, radix 2^{}, {}", shortened(row.expression, 120),
                       time_text(row.figure()), row.unit(), row.target, row.radix, row.algorithm),
           prime,
           false,

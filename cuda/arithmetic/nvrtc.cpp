@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "host/base/paths.hpp"
+#include "host/base/unicode.hpp"
 #include "host/kernels/load/cached_bytes.hpp"
 
 namespace zeroword::cuda {
@@ -83,7 +84,7 @@ std::string Nvrtc::compile(const std::string& source, int capability) const {
   const std::string architecture = fmt::format("-arch={}_{}", is_exact ? "sm" : "compute", nearest);
   const std::array<const char*, 2> options{architecture.c_str(), "-std=c++17"};
   if (call("nvrtcCompileProgram", program, static_cast<int>(options.size()), options.data()) != 0)
-    throw Error("NVRTC failed: " + output(program, "ProgramLog").substr(0, 2000));
+    throw Error("NVRTC failed: " + shortened(output(program, "ProgramLog"), 2000));
   return output(program, is_exact ? "CUBIN" : "PTX");
 }
 

@@ -5,6 +5,7 @@
 #include <charconv>
 
 #include "host/base/errors.hpp"
+#include "host/base/unicode.hpp"
 
 namespace zeroword {
 
@@ -18,10 +19,10 @@ std::int64_t parse_whole_number(std::string_view text, std::string_view flag, Ra
   std::int64_t value = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
   if (error == std::errc::invalid_argument || end != text.end()) {
-    throw InputError(fmt::format("{}: '{:.40}' is not a whole number", flag, text));
+    throw InputError(fmt::format("{}: '{}' is not a whole number", flag, excerpt_of(text)));
   }
   if (error != std::errc() || !allowed.contains(value)) {
-    throw InputError(fmt::format("{}: {:.40} is outside the limit {}", flag, text, allowed.text()));
+    throw InputError(fmt::format("{}: {} is outside the limit {}", flag, excerpt_of(text), allowed.text()));
   }
   return value;
 }
@@ -41,7 +42,13 @@ std::vector<Range> parse_ranges(std::string_view text, std::string_view flag, Ra
   std::vector<Range> ranges;
   while (true) {
     const std::size_t comma = text.find(',');
-    ranges.push_back(parse_range(text.substr(0, comma), flag, allowed));
+    const std::string_view item = text.substr(0, comma);
+    if (!ranges.empty() && item.starts_with('0') && item.substr(0, item.find('.')).size() == 3) {
+      throw InputError(
+          fmt::format("{}: ',{}' looks like a group of digits, but a comma parts the items of a list", flag,
+                      excerpt_of(item)));
+    }
+    ranges.push_back(parse_range(item, flag, allowed));
     if (comma == std::string_view::npos) return ranges;
     text.remove_prefix(comma + 1);
   }

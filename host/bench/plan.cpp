@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "host/base/unicode.hpp"
 #include "host/bench/library.hpp"
 #include "host/kernels/forms.hpp"
 #include "host/workloads/workload.hpp"
@@ -27,7 +28,7 @@ void require_among(const Names& known, std::string_view name, std::string_view k
   if (lists(known, name)) return;
   std::string choices;
   for (const std::string& choice : known) choices += (choices.empty() ? "" : ", ") + choice;
-  throw InputError(fmt::format("unknown {} '{}'; choose from: {}", kind, name.substr(0, 64), choices));
+  throw InputError(fmt::format("unknown {} '{}'; choose from: {}", kind, excerpt_of(name), choices));
 }
 
 // What a reduction is compared with: its generic form, and itself with the zero words multiplied.
@@ -68,7 +69,7 @@ std::optional<std::string> why_not_taken(const kernels::Target& target, const In
 
 std::string short_name(const BenchPrime& prime) {
   const std::string name = prime.expression.empty() ? prime.p.hex() : prime.expression;
-  return name.size() <= 120 ? name : name.substr(0, 100) + "...";
+  return shortened(name, 120);
 }
 
 kernels::Layout KernelSet::layout() const { return kernels::likeliest_layout(prime->p, radix, *target); }

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "host/base/errors.hpp"
-#include "host/number/text.hpp"
 
 namespace zeroword::calc {
 
@@ -14,44 +13,16 @@ void LineSplitter::feed(std::string_view bytes) {
   scanned_ -= start_;
   start_ = 0;
   has_ended_ = bytes.empty();
-  if (!utf16_mark_) {
-    undecoded_ += bytes;
-    bytes = {};
-    if (!has_ended_ && (undecoded_ == "\xff" || undecoded_ == "\xfe")) return;
-    const bool is_utf16 = undecoded_.starts_with("\xff\xfe") || undecoded_.starts_with("\xfe\xff");
-    utf16_mark_ = undecoded_.substr(0, is_utf16 ? 2 : 0);
+  std::string_view text = decoder_.decode(bytes, has_ended_);
+  if (text.empty()) return;
+  // Every line gets one LF. A CR ends its line at once, for nothing more may come.
+  if (follows_return_ && text.starts_with('\n')) text.remove_prefix(1);
+  follows_return_ = text.ends_with('\r');
+  for (std::size_t end = text.find('\r'); end != std::string_view::npos; end = text.find('\r')) {
+    text_.append(text.substr(0, end)) += '\n';
+    text.remove_prefix(text.substr(end).starts_with("\r\n") ? end + 2 : end + 1);
   }
-  decode(bytes);
-}
-
-// Afterwards every line ends with one LF. A CR ends its line at once, for nothing more may come.
-void LineSplitter::decode(std::string_view bytes) {
-  if (bytes.empty() && undecoded_.empty()) return;
-  std::string joined;
-  if (!undecoded_.empty() || !utf16_mark_->empty()) {
-    joined = undecoded_.append(bytes);
-    const std::size_t whole = utf16_mark_->empty() ? joined.size() : joined.size() / 2 * 2;
-    undecoded_ = joined.substr(whole);
-    joined.resize(whole);
-    bytes = joined;
-  }
-  if (bytes.empty()) return;
-  const auto character = [&](char ascii) {
-    return utf16_mark_->empty()             ? std::string{ascii}
-           : utf16_mark_->front() == '\xff' ? std::string{ascii, '\0'}
-                                            : std::string{'\0', ascii};
-  };
-  if (follows_return_ && bytes.starts_with(character('\n'))) bytes.remove_prefix(character('\n').size());
-  follows_return_ = bytes.ends_with(character('\r'));
-  if (!utf16_mark_->empty()) {
-    text_ += plain_text(*utf16_mark_ + std::string(bytes));
-    return;
-  }
-  for (std::size_t end = bytes.find('\r'); end != std::string_view::npos; end = bytes.find('\r')) {
-    text_.append(bytes.substr(0, end)) += '\n';
-    bytes.remove_prefix(bytes.substr(end).starts_with("\r\n") ? end + 2 : end + 1);
-  }
-  text_ += bytes;
+  text_ += text;
 }
 
 std::optional<std::string_view> LineSplitter::next() {

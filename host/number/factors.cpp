@@ -7,6 +7,7 @@
 
 #include "host/base/errors.hpp"
 #include "host/base/range.hpp"
+#include "host/base/unicode.hpp"
 #include "host/number/flint.hpp"
 #include "host/number/small_primes.hpp"
 
@@ -86,7 +87,7 @@ Factors Factors::from_text(std::string_view text) {
     const std::string_view power = text.substr(0, star);
     const std::size_t caret = power.find('^');
     const Integer prime = Integer::from_text(power.substr(0, caret));
-    if (prime < 2) throw InputError(fmt::format("'{:.40}' is not a prime power", power));
+    if (prime < 2) throw InputError(fmt::format("'{}' is not a prime power", excerpt_of(power)));
     const std::int64_t exponent = caret == std::string_view::npos
                                       ? 1
                                       : parse_whole_number(power.substr(caret + 1), "exponent", {1, 16384});

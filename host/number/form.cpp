@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "host/base/errors.hpp"
+#include "host/base/unicode.hpp"
 
 namespace zeroword {
 namespace {
@@ -43,7 +44,7 @@ Form form_of(int x, const Factors& m, int sign) {
 }
 
 Form form_of(const Integer& n, int sign) {
-  if (n < 2) throw InputError(fmt::format("{:.40} is below 2", n.decimal()));
+  if (n < 2) throw InputError(fmt::format("{} is below 2", excerpt_of(n.decimal())));
   const Integer neighbour = n - sign;
   Form form{.x = neighbour.trailing_zeros(), .m = neighbour >> neighbour.trailing_zeros(), .sign = sign};
   const PartialFactors found = factor_partly(form.m);

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "host/base/errors.hpp"
+#include "host/base/unicode.hpp"
 #include "host/number/flint.hpp"
 #include "host/number/flint_scope.hpp"
 
@@ -49,7 +50,7 @@ Integer Integer::from_text(std::string_view text) {
   const std::string digits(magnitude.substr(is_hex ? 2 : 0));
   if (digits.empty() ||
       digits.find_first_not_of(is_hex ? "0123456789abcdefABCDEF" : "0123456789") != std::string::npos) {
-    throw InputError(fmt::format("'{:.40}' is not a decimal or 0x number", text));
+    throw InputError(fmt::format("'{}' is not a decimal or 0x number", excerpt_of(text)));
   }
   Integer result;
   fmpz_set_str(result.raw(), digits.c_str(), is_hex ? 16 : 10);

@@ -1,34 +1,13 @@
 #include "host/number/text.hpp"
 
-#include <bit>
+#include <algorithm>
 
 namespace zeroword {
-namespace {
-
-// No notation uses a character beyond 16 bits, so each half of a surrogate pair becomes U+FFFD.
-std::string from_utf16(std::string_view bytes, bool little_endian) {
-  std::string text;
-  for (std::size_t i = 0; i + 1 < bytes.size(); i += 2) {
-    const unsigned first = static_cast<unsigned char>(bytes[i]);
-    const unsigned second = static_cast<unsigned char>(bytes[i + 1]);
-    unsigned code = little_endian ? second << 8 | first : first << 8 | second;
-    if (code >= 0xd800 && code < 0xe000) code = 0xfffd;
-    if (code >= 0x800) text += static_cast<char>(0xe0 | code >> 12);
-    if (code >= 0x80) text += static_cast<char>((code >= 0x800 ? 0x80 : 0xc0) | (code >> 6 & 0x3f));
-    text += static_cast<char>(code >= 0x80 ? 0x80 | (code & 0x3f) : code);
-  }
-  return text;
-}
-
-}  // namespace
 
 std::string plain_text(std::string_view bytes) {
-  std::string decoded;
-  if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
-    decoded = from_utf16(bytes, bytes.starts_with('\xff'));
-    bytes = decoded;
-  }
-  if (bytes.starts_with("\xef\xbb\xbf")) bytes.remove_prefix(3);
+  TextDecoder decoder;
+  bytes = decoder.decode(bytes, true);
+  if (bytes.starts_with("\ufeff")) bytes.remove_prefix(3);
   std::string text;
   text.reserve(bytes.size());
   for (std::size_t i = 0; i < bytes.size(); ++i) {
@@ -58,31 +37,27 @@ std::vector<std::string_view> split_at(std::string_view text, std::string_view s
   }
 }
 
-std::size_t character_size(std::string_view text) {
-  if (text.empty()) return 0;
-  const auto byte = [&](std::size_t i) { return static_cast<unsigned char>(text[i]); };
-  if (byte(0) < 0x80) return 1;
-  const std::size_t size = std::countl_one(byte(0));
-  if (byte(0) < 0xc2 || byte(0) > 0xf4 || size > text.size()) return 0;
-  // These bounds exclude overlong forms, surrogates and codes beyond Unicode.
-  const unsigned lowest = byte(0) == 0xe0 ? 0xa0 : byte(0) == 0xf0 ? 0x90 : 0x80;
-  const unsigned highest = byte(0) == 0xed ? 0x9f : byte(0) == 0xf4 ? 0x8f : 0xbf;
-  if (byte(1) < lowest || byte(1) > highest) return 0;
-  for (std::size_t i = 2; i < size; ++i) {
-    if (byte(i) >> 6 != 2) return 0;
-  }
-  return size;
+bool opens_comment(std::string_view text, std::size_t place) {
+  const std::string_view before = text.substr(0, place);
+  return text[place] == '#' && (before.empty() || before.ends_with("\u00a0") ||
+                                std::string_view(" \t\n,;").find(before.back()) != std::string_view::npos);
 }
 
-std::string excerpt_of(std::string_view text) {
-  std::string excerpt;
-  for (int count = 0; count < 40 && !text.empty(); ++count) {
-    const std::size_t size = character_size(text);
-    const bool is_control = size == 1 && (text[0] < ' ' || text[0] == '\x7f');
-    excerpt += size == 0 ? "?" : is_control ? " " : text.substr(0, size);
-    text.remove_prefix(size == 0 ? 1 : size);
-  }
-  return text.empty() ? excerpt : excerpt + "...";
+std::string_view before_comment(std::string_view line) {
+  std::size_t place = line.find('#');
+  while (place != std::string_view::npos && !opens_comment(line, place)) place = line.find('#', place + 1);
+  return line.substr(0, place);
+}
+
+std::string_view without_zero_fraction(std::string_view text) {
+  const std::size_t sign = text.starts_with('-') || text.starts_with('+') ? 1 : 0;
+  const std::size_t point = std::min(text.find_first_not_of("0123456789", sign), text.size());
+  const std::string_view fraction = text.substr(point);
+  const bool is_zero =
+      fraction.size() > 1 && fraction.find_first_of(".,") == 0 && fraction.find_last_not_of('0') == 0;
+  const std::size_t digits = point - sign;
+  const bool may_be_group = fraction.size() == 4 && digits <= 3;
+  return is_zero && digits > 0 && digits <= 15 && !may_be_group ? text.substr(0, point) : text;
 }
 
 }  // namespace zeroword

@@ -5,9 +5,11 @@
 #include <string_view>
 #include <vector>
 
+#include "host/base/unicode.hpp"
+
 namespace zeroword {
 
-// UTF-8 without a byte-order mark and with "\n" line ends, from UTF-8 or from UTF-16 that has such a mark.
+// A whole file, decoded, without its byte-order mark and with "\n" line ends.
 std::string plain_text(std::string_view bytes);
 
 std::string_view trim_blanks(std::string_view text);
@@ -15,10 +17,15 @@ std::string_view trim_blanks(std::string_view text);
 // The pieces between any of the separators, empty ones included.
 std::vector<std::string_view> split_at(std::string_view text, std::string_view separators);
 
-// The start of a user's text, fit for a message: short, valid UTF-8 and without control characters.
-std::string excerpt_of(std::string_view text);
+// Whether a '#' at this place opens a comment: it opens a line, or follows a blank or a separator. Any other
+// belongs to the number before it.
+bool opens_comment(std::string_view text, std::size_t place);
 
-// The bytes of the UTF-8 character that opens the text; 0 where there is none.
-std::size_t character_size(std::string_view text);
+// The line without its '#' comment.
+std::string_view before_comment(std::string_view line);
+
+// "32" for "32.0" or "32,00", as spreadsheets and data frames write a whole number. Any other text stays:
+// "5.000" may be five thousand, and a float of over 15 digits may have been rounded.
+std::string_view without_zero_fraction(std::string_view text);
 
 }  // namespace zeroword

@@ -4,6 +4,7 @@
 
 #include "host/base/errors.hpp"
 #include "host/base/range.hpp"
+#include "host/base/unicode.hpp"
 #include "host/search/cpu_device.hpp"
 
 namespace zeroword {
@@ -16,8 +17,8 @@ std::shared_ptr<const Device> choose_device(const std::string& choice, const Acc
   }
   if (choice != "auto" && choice != "cuda" && !choice.starts_with("cuda:")) {
     throw InputError(fmt::format(
-        "--device: '{:.40}' is unknown; choose auto, cpu, cpu:avx512|avx2|neon|portable, cuda or cuda:N",
-        choice));
+        "--device: '{}' is unknown; choose auto, cpu, cpu:avx512|avx2|neon|portable, cuda or cuda:N",
+        excerpt_of(choice)));
   }
   const auto wanted =
       choice.starts_with("cuda:") ? parse_whole_number(choice.substr(5), "--device", {0, 1023}) : 0;

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "host/base/errors.hpp"
+#include "host/base/unicode.hpp"
 #include "host/search/census.hpp"
 #include "host/search/sizes.hpp"
 
@@ -137,8 +138,8 @@ Method choose_method(const Spec& spec, const std::string& engine, bool may_stop)
     throw InputError("--engine sample needs --zero-words and --primes, and no --free-words");
   }
   if (engine != "auto") {
-    throw InputError(
-        fmt::format("--engine: '{:.40}' is unknown; choose auto, direct, sieve, lattice or sample", engine));
+    throw InputError(fmt::format("--engine: '{}' is unknown; choose auto, direct, sieve, lattice or sample",
+                                 excerpt_of(engine)));
   }
   if (sievable) return may_stop && rough_count(spec) > 0x1p63 ? Method::kSample : Method::kExhaustive;
   if (spec.zero_words + spec.free_words == 0 || spec.primes.empty() ||

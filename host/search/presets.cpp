@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "host/base/errors.hpp"
+#include "host/base/unicode.hpp"
 
 namespace zeroword {
 
@@ -59,7 +60,8 @@ SpecFlags with_preset(SpecFlags flags) {
     }
     names += (names.empty() ? "" : ", ") + std::string(preset.name);
   }
-  throw InputError(fmt::format("--preset: '{:.40}' is unknown; the presets are: {}", chosen->second, names));
+  throw InputError(
+      fmt::format("--preset: '{}' is unknown; the presets are: {}", excerpt_of(chosen->second), names));
 }
 
 }  // namespace zeroword

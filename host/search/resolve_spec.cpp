@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "host/base/errors.hpp"
+#include "host/base/unicode.hpp"
 #include "host/search/feasibility.hpp"
 #include "host/search/presets.hpp"
 #include "host/search/spec.hpp"
@@ -20,7 +21,7 @@ class SpecResolver {
   explicit SpecResolver(const SpecFlags& flags) : flags_(with_preset(flags)) {
     for (const auto& [name, value] : flags_) {
       if (std::find(kSpecFlagNames.begin(), kSpecFlagNames.end(), name) == kSpecFlagNames.end()) {
-        throw InputError(fmt::format("--{:.40} is not a setting of a search", name));
+        throw InputError(fmt::format("--{} is not a setting of a search", excerpt_of(name)));
       }
     }
   }
@@ -56,7 +57,7 @@ class SpecResolver {
   bool choice(const char* name, const char* first, const char* second) const {
     const std::string value = text(name, first);
     if (value == first || value == second) return value == second;
-    throw InputError(fmt::format("--{}: '{:.40}' is neither {} nor {}", name, value, first, second));
+    throw InputError(fmt::format("--{}: '{}' is neither {} nor {}", name, excerpt_of(value), first, second));
   }
 
   bool x_is_bounded() const { return text("x", "any") != "any"; }

@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "host/base/errors.hpp"
+#include "host/base/unicode.hpp"
 #include "host/number/notation.hpp"
 #include "host/number/small_primes.hpp"
 
@@ -46,7 +47,7 @@ std::vector<std::pair<std::string, std::string>> split_pairs(const std::string& 
   for (std::string item; std::getline(items, item, ',');) {
     const std::size_t middle = item.find(sign);
     if (middle == std::string::npos)
-      throw InputError(fmt::format("{}: '{:.40}' is not of the form {}", flag, item, form));
+      throw InputError(fmt::format("{}: '{}' is not of the form {}", flag, excerpt_of(item), form));
     pairs.emplace_back(item.substr(0, middle), item.substr(middle + 1));
   }
   if (pairs.size() > kMostPrimesInSpec)

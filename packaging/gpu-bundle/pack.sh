@@ -30,6 +30,14 @@ pack_loader() {
   ln --symbolic --relative "$bundle"/loader/ld-linux* "$bundle/loader/ld.so"
 }
 
+# ICU's data library has 30 MB, and decoding Unicode needs none of it. So an empty one takes its place, as in ICU's
+# own builds without data.
+empty_icu_data() {
+  local name=${1##*/}
+  echo "const char icudt${name##*.}_dat[64] __attribute__((aligned(16))) = {0};" |
+    cc -shared -nostdlib -x c - -Wl,-soname,"$name" -o "$1"
+}
+
 pack_programs() {
   local folder=$work/programs file glibc
   mkdir -p "$folder"/{bin,lib,libexec}
@@ -43,6 +51,7 @@ pack_programs() {
   while read -r file; do
     [[ -e $bundle/loader/${file##*/} ]] || cp --dereference "$file" "$folder/lib"
   done < <(libraries_of "${programs[@]}" && printf '%s\n' "$glibc"/lib{dl.so.2,pthread.so.0,rt.so.1})
+  empty_icu_data "$folder"/lib/libicudata.so.*
   tar --create --sort=name --owner=0 --group=0 --directory "$folder" . | compress >"$bundle/programs.tar.xz"
 }
 

@@ -10,6 +10,7 @@
 #include <nlohmann/json.hpp>
 
 #include "host/base/errors.hpp"
+#include "host/base/unicode.hpp"
 
 namespace zeroword::guard {
 namespace {
@@ -57,7 +58,8 @@ LogLevel parse_log_level(std::string_view name) {
   for (std::size_t i = 0; i < kLevelNames.size(); ++i) {
     if (kLevelNames[i] == name) return static_cast<LogLevel>(i);
   }
-  throw InputError(fmt::format("--log-level: '{:.40}' is not debug, info, warning, error or off", name));
+  throw InputError(
+      fmt::format("--log-level: '{}' is not debug, info, warning, error or off", excerpt_of(name)));
 }
 
 void Log::write(LogLevel level, std::string_view event, const Fields& fields) const {

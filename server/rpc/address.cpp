@@ -8,6 +8,7 @@
 
 #include "host/base/errors.hpp"
 #include "host/base/range.hpp"
+#include "host/base/unicode.hpp"
 
 namespace zeroword::rpc {
 
@@ -20,7 +21,8 @@ Address Address::parse(std::string_view text, std::string_view flag) {
     return std::isalnum(c) != 0 || c == '.' || c == '-' || c == '_' || (bracketed && c == ':');
   };
   if (colon == std::string_view::npos || name.empty() || !std::all_of(name.begin(), name.end(), fits)) {
-    throw InputError(fmt::format("{}: '{:.80}' is not HOST:PORT, such as 127.0.0.1:50051", flag, text));
+    throw InputError(
+        fmt::format("{}: '{}' is not HOST:PORT, such as 127.0.0.1:50051", flag, excerpt_of(text, 80)));
   }
   const auto port = parse_whole_number(text.substr(colon + 1), fmt::format("{}: the port", flag), {0, 65535});
   // RFC 6761 reserves this name for loopback, whatever a resolver says.

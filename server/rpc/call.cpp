@@ -4,16 +4,17 @@
 #include <mutex>
 #include <thread>
 
+#include "host/base/unicode.hpp"
 #include "host/number/flint_scope.hpp"
-#include "server/rpc/wire.hpp"
 
 namespace zeroword::rpc {
 namespace {
 
 grpc::Status status_of(grpc::StatusCode code, std::string_view message) {
-  // The message travels in a header of at most 8 KiB, in which a byte may take three.
+  // The message travels in a header of at most 8 KiB, in which a byte may take three. A character has up to
+  // four bytes.
   constexpr std::size_t kLongest = 2000;
-  return {code, utf8(message.substr(0, kLongest))};
+  return {code, shortened(message, message.size() <= kLongest ? kLongest : kLongest / 4)};
 }
 
 }  // namespace

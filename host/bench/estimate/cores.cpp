@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "host/base/errors.hpp"
+#include "host/base/unicode.hpp"
 
 namespace zeroword {
 namespace {
@@ -84,7 +85,7 @@ const Core& find_core(std::string_view name) {
         "on the board itself, use `make bench` of the library that `gen` writes",
         name));
   }
-  throw InputError(fmt::format("--core: unknown core '{}'; choose from: {}", name.substr(0, 64),
+  throw InputError(fmt::format("--core: unknown core '{}'; choose from: {}", excerpt_of(name),
                                core_names([](const Core&) { return true; })));
 }
 

@@ -13,6 +13,7 @@
 #include "host/base/errors.hpp"
 #include "host/base/paths.hpp"
 #include "host/base/process.hpp"
+#include "host/base/unicode.hpp"
 #include "host/bench/estimate/listing.hpp"
 #include "host/kernels/load/toolchain.hpp"
 
@@ -29,7 +30,8 @@ class EstimateFolder {
   EstimateFolder() {
     std::string name = data_directory() / "estimate-XXXXXX";
     if (mkdtemp(name.data()) == nullptr)
-      throw Error(fmt::format("cannot write to {}: {}", data_directory().string(), std::strerror(errno)));
+      throw Error(fmt::format("cannot write to {}: {}; set ZEROWORD_HOME to a folder that you can write to",
+                              data_directory().string(), std::strerror(errno)));
     path_ = name;
   }
   EstimateFolder(const EstimateFolder&) = delete;
@@ -56,7 +58,7 @@ std::string tool_output(Words command, const Words& more) {
   ProcessResult result = run_process(command);
   if (result.status == 0) return std::move(result.output);
   throw Error(fmt::format("{} failed in an estimate (status {}): {}", command.front(), result.status,
-                          result.output.substr(0, 1000)));
+                          shortened(result.output, 1000)));
 }
 
 std::string line_with(const std::string& text, std::string_view part) {
@@ -214,7 +216,7 @@ double Estimator::cycles(const std::filesystem::path& folder, std::size_t calls)
   // It goes on after a line that it cannot read.
   const std::string refusal = line_with(report, "error:"), total = line_with(report, "Total Cycles:");
   if (!refusal.empty() || total.empty())
-    throw Error(fmt::format("{} failed in an estimate: {}", analyser_.front(), report.substr(0, 1000)));
+    throw Error(fmt::format("{} failed in an estimate: {}", analyser_.front(), shortened(report, 1000)));
   // What is left of filling the pipeline would otherwise part kernels that tie.
   return std::max(1.0,
                   std::round(std::strtod(&total[total.find(':') + 1], nullptr) / static_cast<double>(calls)));

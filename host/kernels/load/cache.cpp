@@ -30,7 +30,9 @@ constexpr std::string_view kCacheFormat = "zeroword kernel cache 1\n";
 constexpr std::string_view kWorkshopPrefix = "build-";
 
 Error cannot_write(const fs::path& path, const std::string& cause) {
-  return Error(fmt::format("cannot write to the kernel cache ({}): {}", path.string(), cause));
+  return Error(fmt::format(
+      "cannot write to the kernel cache ({}): {}; set ZEROWORD_HOME to a folder that you can write to",
+      path.string(), cause));
 }
 
 std::string read_bytes(const fs::path& file) {
@@ -170,7 +172,9 @@ void KernelCache::build(std::span<const Source> sources, Product product, const 
   std::vector<fs::path> texts;
   for (const Source& source : sources) {
     texts.push_back(workshop.path() / fmt::format("kernel{}", texts.size()));
-    append_bytes(texts.back(), source.text);
+    // GCC copies a file's name into the assembly around each `asm`, where a quotation mark would break it.
+    append_bytes(texts.back(),
+                 (source.language == Language::kC ? "#line 1 \"kernel.c\"\n" : "") + source.text);
   }
   const fs::path object = workshop.path() / "kernel.so";
   compiler_.compile(sources, texts, product, object);

@@ -8,6 +8,7 @@
 
 #include "host/base/errors.hpp"
 #include "host/base/process.hpp"
+#include "host/base/unicode.hpp"
 #include "host/kernels/load/toolchain.hpp"
 
 namespace zeroword::kernels {
@@ -96,7 +97,7 @@ void Compiler::compile(std::span<const Source> sources, std::span<const std::fil
   if (result.status == 0) return;
   if (result.status == 128 + SIGINT) throw Interrupted();
   throw Error(fmt::format("{} failed on a generated kernel (status {}): {}", program_, result.status,
-                          result.output.substr(0, 1000)));
+                          shortened(result.output, 1000)));
 }
 
 }  // namespace zeroword::kernels

@@ -7,6 +7,7 @@
 
 #include "host/base/errors.hpp"
 #include "host/base/stopwatch.hpp"
+#include "host/base/unicode.hpp"
 #include "host/search/census.hpp"
 #include "host/search/cpu_device.hpp"
 #include "host/search/device_choice.hpp"
@@ -27,7 +28,7 @@ std::vector<EngineKind> engines_for(const std::string& choice) {
   if (choice == "sieve") return {EngineKind::kSieve};
   if (choice == "auto") return {EngineKind::kSieve, EngineKind::kDirect};
   throw InputError(
-      fmt::format("--engine: '{:.40}' cannot run this search; choose auto, direct or sieve", choice));
+      fmt::format("--engine: '{}' cannot run this search; choose auto, direct or sieve", excerpt_of(choice)));
 }
 
 void test_engines(const std::vector<EngineKind>& kinds, const Device& device, const Spec& spec) {

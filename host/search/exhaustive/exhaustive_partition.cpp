@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "host/base/errors.hpp"
+#include "host/base/unicode.hpp"
 #include "host/search/census.hpp"
 #include "host/search/exhaustive/exhaustive_finder.hpp"
 #include "host/search/exhaustive/shard_space.hpp"
@@ -91,7 +92,7 @@ std::shared_ptr<const Partition> load_exhaustive(const Spec& spec, const std::st
     if (space->shards() == shards)
       return std::make_shared<ExhaustivePartition>(std::move(space), candidates, exact != 0);
   }
-  throw Error(fmt::format("the stored plan '{:.200}' does not fit its search", text));
+  throw Error(fmt::format("the stored plan '{}' does not fit its search", excerpt_of(text, 200)));
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "host/base/errors.hpp"
+#include "host/base/unicode.hpp"
 #include "host/search/device_choice.hpp"
 #include "host/search/lattice/lattice_finder.hpp"
 #include "host/search/lattice/reduction.hpp"
@@ -34,7 +35,8 @@ class LatticePartition : public Partition {
   std::unique_ptr<Finder> make_finder(const Plan& /*plan*/, const Execution& execution,
                                       const Accelerators& accelerators) const override {
     if (execution.device.starts_with("cuda"))
-      throw InputError(fmt::format("--device {:.40}: engine lattice runs on the CPU only", execution.device));
+      throw InputError(
+          fmt::format("--device {}: engine lattice runs on the CPU only", excerpt_of(execution.device)));
     // Refuses an unknown name. Every instruction set gives the same hits.
     std::vector<std::string> notes;
     if (execution.device != "auto") choose_device(execution.device, accelerators, notes);
@@ -68,9 +70,9 @@ Layout plan_layout(const Spec& spec) {
   find_bases(layout, free_bits(spec));
   if (!spec.cofactor && !Units(layout.primes, free_bits(spec), layout.steps).cancel(spec.fixed.value())) {
     throw InputError(
-        fmt::format("--free-words {}: no product of these primes makes {:.60} into 1 modulo 2^{}; "
+        fmt::format("--free-words {}: no product of these primes makes {} into 1 modulo 2^{}; "
                     "add 3 and 5 to --primes",
-                    spec.free_words, spec.fixed.text(), free_bits(spec)));
+                    spec.free_words, excerpt_of(spec.fixed.text(), 60), free_bits(spec)));
   }
   return layout;
 }

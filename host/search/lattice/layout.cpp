@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "host/base/errors.hpp"
+#include "host/base/unicode.hpp"
 #include "host/search/lattice/units.hpp"
 
 namespace zeroword::lattice {
@@ -85,7 +86,7 @@ Layout Layout::from_text(const Spec& spec, const std::string& text) {
                   axes[2],         axes[3],         fields["windows"], fields["bases"], fields["steps"]};
     if (fits(spec, layout)) return layout;
   }
-  throw Error(fmt::format("the stored plan '{:.200}' does not fit its search", text));
+  throw Error(fmt::format("the stored plan '{}' does not fit its search", excerpt_of(text, 200)));
 }
 
 Range exponents_beyond(const Spec& spec, const Factors& given, std::uint32_t prime) {

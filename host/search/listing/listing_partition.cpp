@@ -9,6 +9,7 @@
 #include <numeric>
 
 #include "host/base/errors.hpp"
+#include "host/base/unicode.hpp"
 #include "host/search/cpu_device.hpp"
 #include "host/search/device_choice.hpp"
 #include "host/search/listing/lister.hpp"
@@ -115,7 +116,7 @@ class ListingPartition : public Partition {
           fmt::format("this search was planned by a newer zeroword (plan version {}): upgrade", version));
     }
     if (fields != 4 || stored_shards != layout_.shards()) {
-      throw Error(fmt::format("the stored plan '{:.200}' does not fit its search", text));
+      throw Error(fmt::format("the stored plan '{}' does not fit its search", excerpt_of(text, 200)));
     }
     exact_ = exact != 0;
   }
@@ -174,13 +175,13 @@ class ListingFinder : public Finder {
 std::unique_ptr<Finder> ListingPartition::make_finder(const Plan& plan, const Execution& execution,
                                                       const Accelerators& /*accelerators*/) const {
   if (execution.engine != "auto" && execution.engine != "direct") {
-    throw InputError(
-        fmt::format("--engine: '{:.40}' cannot run this search; choose auto or direct", execution.engine));
+    throw InputError(fmt::format("--engine: '{}' cannot run this search; choose auto or direct",
+                                 excerpt_of(execution.engine)));
   }
   if (execution.device == "cuda" || execution.device.starts_with("cuda:")) {
     throw InputError(fmt::format(
-        "--device {:.40}: this search lists its candidates and tests them on the CPU; choose auto or cpu",
-        execution.device));
+        "--device {}: this search lists its candidates and tests them on the CPU; choose auto or cpu",
+        excerpt_of(execution.device)));
   }
   std::vector<std::string> notes;
   const auto device = choose_device(execution.device == "auto" ? "cpu" : execution.device, {}, notes);

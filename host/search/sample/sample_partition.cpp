@@ -4,6 +4,7 @@
 #include <cstdio>
 
 #include "host/base/errors.hpp"
+#include "host/base/unicode.hpp"
 #include "host/search/sample/sample_finder.hpp"
 
 namespace zeroword::sample {
@@ -57,7 +58,7 @@ Layout load_layout(const Spec& spec, const std::string& text) {
   if (fields != 6 || !Range{spec.word + width, spec.m_bits.high}.contains(layout.base_bits) ||
       !Range{0, std::ssize(forcible_primes(spec))}.contains(layout.forced) ||
       (layout.rough && !spec.cofactor) || layout.columns < 1 || layout.draws < 1 || trials >= 0x1p23) {
-    throw Error(fmt::format("the stored plan '{:.200}' does not fit its search", text));
+    throw Error(fmt::format("the stored plan '{}' does not fit its search", excerpt_of(text, 200)));
   }
   return layout;
 }
