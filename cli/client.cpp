@@ -54,7 +54,9 @@ void Client::check(const grpc::Status& status) const {
     case grpc::CANCELLED:  // not by us: gRPC says so of a call that reaches a server as it stops
       throw UnavailableError(located);
     case grpc::UNAUTHENTICATED:
-      throw Error(located + ": give one of the server's by --token-file or ZEROWORD_TOKEN");
+      throw Error(located +
+                  ": give one of the server's by --token-file or ZEROWORD_TOKEN, or run this as its "
+                  "owner, with its ZEROWORD_HOME");
     case grpc::UNIMPLEMENTED:
       throw Error(fmt::format("server {} lacks this command: it is older, or not zeroword", server_));
     default:

@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "host/base/errors.hpp"
+#include "server/guard/owner_access.hpp"
 #include "server/guard/secret_file.hpp"
 #include "server/guard/tls.hpp"
 #include "server/guard/tokens.hpp"
@@ -86,6 +87,18 @@ void blame_tls(const std::string& server, const std::string& name, bool uses_tls
   }
 }
 
+// It reconnects to the socket alone, never to whoever takes the port.
+std::shared_ptr<grpc::Channel> channel_through(guard::OwnerSocket socket, grpc::ChannelArguments settings) {
+  struct Link {
+    guard::OwnerSocket socket;
+    std::shared_ptr<grpc::Channel> channel;
+  };
+  settings.SetString(GRPC_ARG_DEFAULT_AUTHORITY, "localhost");
+  auto channel = grpc::CreateCustomChannel(socket.uri, grpc::InsecureChannelCredentials(), settings);
+  const auto link = std::make_shared<Link>(Link{std::move(socket), std::move(channel)});
+  return {link, link->channel.get()};
+}
+
 }  // namespace
 
 std::string environment(const std::string& name) {
@@ -126,6 +139,10 @@ std::shared_ptr<grpc::Channel> connect_to(const std::string& server, const std::
   settings.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 2000);
   // A proxy's loopback is not ours.
   if (address.is_loopback()) settings.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+  if (given.tokens.empty() && address.is_loopback()) {
+    if (auto socket = guard::find_owner_socket(address.text()))
+      return channel_through(std::move(*socket), settings);
+  }
   // The certificate is for the name as it was written, and Address has made digits of "localhost".
   std::string name = server.substr(0, server.rfind(':'));
   if (tls.enabled && name != address.host) settings.SetSslTargetNameOverride(name);

@@ -21,7 +21,8 @@ struct GivenTokens {
 // variable counts as none.
 GivenTokens given_tokens(const Arguments& arguments, const std::string& flag, const std::string& variable);
 
-// A ready channel to `server`, which `source` gave; it adds the token to every call. Throws InputError rather
+// A channel to `server`, which `source` gave. It adds a given token to every call; without one, it goes
+// through the socket of a server of the user's own, if that has the address. Throws InputError rather
 // than send a token in plain text off loopback, Error for a certificate that is not to be trusted, and
 // UnavailableError within seconds where there is no answer.
 std::shared_ptr<grpc::Channel> connect_to(const std::string& server, const std::string& source,

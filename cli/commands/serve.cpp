@@ -65,6 +65,11 @@ int run_server(const Arguments& arguments) {
   rpc::ServerOptions options = local_service(arguments);
   options.listen = rpc::Address::parse(arguments.text("listen", "127.0.0.1:50051"), "--listen");
   options.policy = policy_of(arguments);
+  if (arguments.has("no-token") && !options.policy.tokens.empty())
+    throw InputError("--no-token cannot be used with a token, whether from a flag or from a variable");
+  if (arguments.has("no-token") && !options.listen->is_loopback())
+    throw InputError("--no-token is for loopback alone, and " + options.listen->host + " is not on it");
+  options.makes_token = options.policy.tokens.empty() && !arguments.has("no-token");
   if (const auto jobs = arguments.number("max-jobs", {1, 1'000}))
     options.jobs.most_jobs = static_cast<int>(*jobs);
   if (const auto size = arguments.number("max-cache-mb", {1, 1 << 20})) {
@@ -92,6 +97,7 @@ Command serve_command() {
                       {"tls-cert", "FILE", "the server's certificate chain, in PEM"},
                       {"tls-key", "FILE", "its private key"},
                       {"read-token-file", "FILE", "read-only tokens ($ZEROWORD_READ_TOKEN)"},
+                      {"no-token", "", "let every user of this machine in; only on loopback"},
                       {"max-calls", "N", "calls and streams open at once (256)"},
                       {"max-jobs", "N", "searches that run or wait (32)"},
                       {"max-stall", "SECONDS", "that a caller may read nothing (300)"},
@@ -100,8 +106,9 @@ Command serve_command() {
                       {"grace", "SECONDS", "for open calls, at a stop (3)"},
                       {"log-level", "LEVEL", "debug, info (the default), warning, error or off"}},
           .notes = R"(Prints the address that it listens on; port 0 picks a free one. It logs JSON
-lines to stderr. With --token-file, which holds its full tokens, or with
---read-token-file, every call but health needs a token.
+lines to stderr. Every call but health needs a token. Unless --token-file, which
+holds its full tokens, or --read-token-file gives any, it makes one for you
+alone: your commands need no flag, and its log names the file for other clients.
 
 Example:
   zeroword serve &

@@ -3,7 +3,7 @@
     client.py HOST:PORT
 
 ZEROWORD_TLS_CA names the certificate to trust, which turns TLS on. The token, a full one, is in the file
-ZEROWORD_TOKEN_FILE or in ZEROWORD_TOKEN.
+ZEROWORD_TOKEN_FILE or in ZEROWORD_TOKEN. The owner of a server that made its own token needs neither.
 """
 
 import os
@@ -29,8 +29,18 @@ def first_token() -> str:
 METADATA = [("authorization", f"Bearer {token}")] if (token := first_token()) else []
 
 
+def owner_socket(address: str) -> Path:
+    data = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share")
+    home = Path(os.environ.get("ZEROWORD_HOME") or data / "zeroword")
+    return home / "servers" / os.uname().nodename / f"{address.replace('localhost', '127.0.0.1')}.socket"
+
+
 def connect(address: str) -> grpc.Channel:
     options = [("grpc.max_receive_message_length", 16 << 20)]
+    if not METADATA and os.path.exists(socket := owner_socket(address)):
+        # By a descriptor, since the path of a socket has at most 107 bytes.
+        folder = os.open(socket.parent, os.O_PATH)
+        return grpc.insecure_channel(f"unix:/proc/self/fd/{folder}/{socket.name}", options)
     if ca := os.environ.get("ZEROWORD_TLS_CA"):
         return grpc.secure_channel(address, grpc.ssl_channel_credentials(Path(ca).read_bytes()), options)
     if METADATA and address.rpartition(":")[0] not in ("localhost", "127.0.0.1", "[::1]"):

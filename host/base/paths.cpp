@@ -14,17 +14,18 @@ std::filesystem::path path_from_environment(const char* name) {
   return value != nullptr ? value : "";
 }
 
+}  // namespace
+
 std::filesystem::path chosen_data_directory() {
   if (auto own = path_from_environment("ZEROWORD_HOME"); !own.empty()) return absolute(own);
   if (auto xdg = path_from_environment("XDG_DATA_HOME"); xdg.is_absolute()) return xdg / "zeroword";
   if (auto home = path_from_environment("HOME"); !home.empty()) return home / ".local/share/zeroword";
-  throw Error("there is no data directory: set ZEROWORD_HOME or HOME");
+  return {};
 }
-
-}  // namespace
 
 std::filesystem::path data_directory() {
   std::filesystem::path directory = chosen_data_directory();
+  if (directory.empty()) throw Error("there is no data directory: set ZEROWORD_HOME or HOME");
   std::error_code error;
   if (create_directories(directory, error)) permissions(directory, std::filesystem::perms::owner_all, error);
   if (error) {

@@ -107,7 +107,9 @@ class Gate::Passage final : public grpc::experimental::Interceptor {
     method_ = info_.method() != nullptr ? info_.method() : "";
     peer_ = context.peer();
     request_id_ = header_of(context, "x-request-id");
-    role_ = tokens.empty() ? Role::kFull : tokens.role_of(bearer_token(authorization));
+    // The only Unix socket is that of OwnerAccess.
+    role_ = tokens.empty() || peer_.starts_with("unix:") ? Role::kFull
+                                                         : tokens.role_of(bearer_token(authorization));
     open_ = true;
 
     grpc::Status verdict = check_role(!authorization.empty());

@@ -14,6 +14,7 @@
 #include "host/number/flint_scope.hpp"
 #include "server/guard/gate.hpp"
 #include "server/guard/gated_service.hpp"
+#include "server/guard/owner_access.hpp"
 #include "server/jobs/retry.hpp"
 #include "server/rpc/services.hpp"
 #include "server/rpc/wire.hpp"
@@ -127,17 +128,23 @@ struct Server::State {
   std::vector<std::unique_ptr<grpc::Service>> services;
   Address address;
   std::unique_ptr<grpc::Server> server;
+  std::optional<guard::OwnerAccess> owner;
   std::jthread resumer;
 };
 
 Server::Server(const ServerOptions& options) : state_(std::make_unique<State>(options)) {
-  const guard::Policy& policy = options.policy;
+  guard::Policy policy = options.policy;
   if (options.listen) offer_health_and_reflection();
   grpc::ServerBuilder builder;
   if (options.listen) {
     require_protection(*options.listen, policy);
     state_->address = *options.listen;
     builder.AddListeningPort(options.listen->text(), credentials_of(policy), &state_->address.port);
+    if (options.makes_token) {
+      const guard::OwnerAccess& owner = state_->owner.emplace();
+      policy.tokens.add(owner.token(), guard::Role::kFull, "the server's own token");
+      builder.AddListeningPort(owner.socket_uri(), grpc::InsecureServerCredentials());
+    }
     bound_connections(builder, policy);
     std::vector<std::unique_ptr<grpc::experimental::ServerInterceptorFactoryInterface>> interceptors;
     interceptors.push_back(state_->gate.emplace(policy).interceptors());
@@ -161,11 +168,13 @@ Server::Server(const ServerOptions& options) : state_(std::make_unique<State>(op
   for (const NamedService& service : kServices) {
     state_->server->GetHealthCheckService()->SetServingStatus(service.name, true);
   }
-  policy.log.write(guard::LogLevel::kInfo, "start",
-                   {{"address", state_->address.text()},
-                    {"version", std::string(version())},
-                    {"transport", policy.tls ? "tls" : "plain"},
-                    {"access", policy.tokens.empty() ? "open" : "token"}});
+  guard::Log::Fields start{{"address", state_->address.text()},
+                           {"version", std::string(version())},
+                           {"transport", policy.tls ? "tls" : "plain"},
+                           {"access", policy.tokens.empty() ? "open" : "token"}};
+  if (state_->owner)
+    start.emplace_back("token_file", state_->owner->publish(state_->address.text()).string());
+  policy.log.write(guard::LogLevel::kInfo, "start", start);
   if (!options.resumes_jobs) return;
   state_->resumer =
       std::jthread([this](const std::stop_token& stop) { resume_interrupted_jobs(state_->backend, stop); });
@@ -186,6 +195,7 @@ Server::~Server() {
   backend.stopping.request_stop();
   backend.jobs.shutdown();
   state_->resumer = std::jthread();
+  state_->owner.reset();
   // The deadline is for clients that have stopped reading.
   state_->server->Shutdown(std::chrono::system_clock::now() + std::chrono::seconds(1));
   policy.log.write(guard::LogLevel::kInfo, "stop", {{"calls_cut_short", unfinished}});

@@ -22,7 +22,8 @@ struct ServerOptions {
   Accelerators accelerators;
   std::optional<Address> listen;  // port 0 picks a free one
   calc::Accelerator arithmetic;
-  guard::Policy policy;  // where it listens
+  guard::Policy policy;      // where it listens
+  bool makes_token = false;  // where it listens: see guard::OwnerAccess
   JobLimits jobs;
   bool resumes_jobs = false;  // where it listens: goes on with those that are interrupted at its start
 };

@@ -24,7 +24,7 @@ def main(seconds):
     with fresh_zeroword() as zeroword:
         stubs = generate_stubs(zeroword.home.parent)
         zeroword.run("search", *DENSE)
-        service = zeroword.start("serve", "--listen", "127.0.0.1:0", stderr=subprocess.DEVNULL)
+        service = zeroword.start("serve", "--listen", "127.0.0.1:0", "--no-token", stderr=subprocess.DEVNULL)
         address = service.stdout.readline().strip()
         job = int(zeroword.run("search", *ENDLESS, "--detach", "--server", address).stdout)
         zeroword.job_beyond(0)

@@ -115,8 +115,9 @@ class Zeroword:
 
         return eventually(newest)
 
-    def serve(self, *words):
-        process = self.start("serve", "--listen", "127.0.0.1:0", *words)
+    def serve(self, *words, token=False):
+        """Open to any client or proxy; with `token`, only to this one's commands, as is the default."""
+        process = self.start("serve", "--listen", "127.0.0.1:0", *words, *([] if token else ["--no-token"]))
         address = process.stdout.readline().strip()
         assert address.startswith("127.0.0.1:"), process.stderr.read()
         return process, address

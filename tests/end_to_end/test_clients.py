@@ -38,7 +38,7 @@ def test_the_example_client_with_tls_and_a_token_file(stubs, catalogue, tmp_path
 
 def test_a_hundred_clients_during_a_search(stubs, zeroword):
     zeroword.run("search", *DENSE)
-    service = zeroword.start("serve", "--listen", "127.0.0.1:0", stderr=subprocess.DEVNULL)
+    service = zeroword.start("serve", "--listen", "127.0.0.1:0", "--no-token", stderr=subprocess.DEVNULL)
     # The search runs in another process, so the server must ask the database about it.
     zeroword.start("search", *ENDLESS)
     job = zeroword.job_beyond(0)["job"]

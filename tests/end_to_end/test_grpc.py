@@ -19,7 +19,7 @@ PUBLISHED = "/zeroword.v1.Catalog/ListPublished"
 
 @pytest.fixture
 def serve(zeroword, tmp_path):
-    return lambda *words, **options: Served(zeroword, tmp_path / "log", *words, **options)
+    return lambda *words: Served(zeroword, tmp_path / "log", "--no-token", *words)
 
 
 @contextmanager
@@ -35,12 +35,13 @@ def open_calculation(stubs, channel):
         requests.put(None)
 
 
-def test_grpcurl(serve, tmp_path):
+def test_grpcurl(zeroword, tmp_path):
     program = shutil.which("grpcurl", path=f"{ROOT}/build/tools/bin:{os.environ['PATH']}")
     if not program:
         pytest.skip("grpcurl is absent")
     keys = make_credentials(tmp_path)
-    served = serve("--tls-cert", keys.cert, "--tls-key", keys.key, "--read-token-file", keys.read_file)
+    guards = ["--tls-cert", keys.cert, "--tls-key", keys.key, "--read-token-file", keys.read_file]
+    served = Served(zeroword, tmp_path / "log", *guards)
 
     def grpcurl(*words, flags=("-H", f"authorization: Bearer {keys.read}"), data="{}"):
         command = [program, "-cacert", keys.ca, "-servername", "localhost", *flags]

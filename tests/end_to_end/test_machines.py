@@ -19,7 +19,7 @@ WORK, MEASUREMENT = 0, 1 << 61  # where their tickets begin in the lock file
 
 
 def start_server(zeroword, **env):
-    process = zeroword.start("serve", "--listen", "127.0.0.1:0", env=env)
+    process = zeroword.start("serve", "--listen", "127.0.0.1:0", "--no-token", env=env)
     return process, process.stdout.readline().strip()
 
 

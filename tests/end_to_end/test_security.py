@@ -123,6 +123,8 @@ def test_an_unsafe_server_does_not_start(zeroword, keys, tmp_path):
         (["--tls-cert", keys.cert], {}, "--tls-key"),
         (["--tls-cert", keys.ca, "--tls-key", keys.key], {}, "not the key"),
         (["--tls-cert", keys.cert, "--tls-key", tmp_path / "open.key"], {}, "chmod 600"),
+        (["--no-token", "--listen", "0.0.0.0:0", *tls], {}, "loopback alone"),
+        (["--no-token"], {"ZEROWORD_TOKEN": keys.full}, "cannot be used with a token"),
         (["--log-level", "loud"], {}, "--log-level"),
     ]:
         told = zeroword.run("serve", *flags, env=env, status=2).stderr
