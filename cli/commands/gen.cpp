@@ -78,7 +78,7 @@ int generate_device_library(const Arguments& arguments, const field::Request& re
   std::vector<std::string> names(files.size());
   std::ranges::transform(files, names.begin(), &field::SourceFile::name);
   const std::string directory = arguments.text("out", request.name);
-  if (!arguments.has("force")) field::require_room(directory, plan.name, names);
+  if (!arguments.has("force")) field::require_room(directory, plan);
 
   const calc::Accelerator gpu = cuda::arithmetic();
   const std::optional<std::string> missing = gpu.why_unavailable();
@@ -90,7 +90,7 @@ int generate_device_library(const Arguments& arguments, const field::Request& re
       gpu.make({request.p, calc::find_calculation(name), request.radix, request.algorithms});
   }
   const GracefulStop stop;
-  field::write_library(directory, plan.name, files);
+  field::write_library(directory, plan, files, arguments.has("force"));
   describe_library(format_of(arguments), directory, plan, {}, names, false, !missing);
   return 0;
 }
@@ -135,7 +135,7 @@ int generate_library(const Arguments& arguments) {
   if (tower) parts.push_back(tower::library_part(plan, *tower));
   const std::vector<field::SourceFile> files = field::library_files(plan, parts);
   if (stop.token().stop_requested()) throw Interrupted();
-  field::write_library(directory, plan.name, files);
+  field::write_library(directory, plan, files, force);
 
   describe_library(format, directory, plan, parts, field::file_names(plan),
                    missing.empty() && leaves_a_choice(open), missing.empty());
@@ -158,7 +158,7 @@ Command gen_command() {
                        "auto times dependent calls, or independent ones (dependent)"},
                       {"ladder", "", "add the Montgomery ladder, and X25519 or X448 for their primes"},
                       {"tower", "DEGREE", "add the fields above Fp2 up to Fp4, Fp6, Fp8, Fp12 or Fp24"},
-                      {"force", "", "replace files that are not this library's"}},
+                      {"force", "", "replace edits, another prime's library, and other files"}},
           .notes = R"(`zeroword doctor` lists the targets, and `zeroword show` a prime's algorithms.
 In DIR, `make` builds libNAME.a, `make check` tests it, and `make bench` times it.
 With --ladder, OP may be ladder (one point) or ladder-lanes (a point in each lane).

@@ -34,7 +34,7 @@ std::vector<std::string> write_library(std::string_view prime, const std::string
       plan = field::measured_plan(request, cache);
       const field::Field checked(plan, cache, field::Purpose::kCheck);
     }
-    field::write_library(directory, name, field::library_files(plan));
+    field::write_library(directory, plan, field::library_files(plan));
     return field::file_names(plan);
   });
 }

@@ -98,7 +98,7 @@ struct KernelOptions {
 };
 
 // Writes the C library of docs/library.md as `zeroword gen` does, and gives the names of its files. It
-// replaces no file but those of an earlier library of this name.
+// replaces no file but those of an unedited library of this name and prime.
 std::vector<std::string> write_library(std::string_view prime, const std::string& directory,
                                        const std::string& name = "fp", const KernelOptions& options = {});
 

@@ -13,6 +13,7 @@ STRICT = "-O2 -std=c99 -Wall -Wextra -pedantic -Wshadow -Wconversion -Werror"
 P434 = 2**216 * 3**137 - 1
 P224 = 2**224 - 2**96 + 1
 P127 = 2**127 - 1
+P107 = 2**107 - 1
 
 x86_only = pytest.mark.skipif(platform.machine() != "x86_64", reason="the assembler is for x86-64")
 
@@ -128,9 +129,73 @@ def test_only_its_own_files_are_replaced(zeroword, tmp_path):
     assert contents(tmp_path) == {"Makefile": b"mine"}
     (tmp_path / "notes.txt").write_text("mine")
     zeroword.run("gen", 65521, "--target", "avx512", "--out", tmp_path, "--force")
-    files = zeroword.json("gen", 65537, "--target", "portable", "--out", tmp_path)["files"]
+    files = zeroword.json("gen", 65521, "--target", "portable", "--out", tmp_path)["files"]
     assert sorted(contents(tmp_path)) == sorted([*files, "notes.txt"])
-    assert "Makefile" in zeroword.run("gen", 65537, "--name", "fq", "--out", tmp_path, status=2).stderr
+    assert "Makefile" in zeroword.run("gen", 65521, "--name", "fq", "--out", tmp_path, status=2).stderr
+
+
+def quick_gen(zeroword, folder, prime, target, *words, **options):
+    """One recipe spares gen its measurements."""
+    pinned = [] if target == "cuda" else ["--algorithm", "looped"]
+    return zeroword.run("gen", prime, "--target", target, *pinned, "--out", folder, *words, **options)
+
+
+def append(file, text="\n"):
+    file.write_text(file.read_text() + text)
+
+
+@pytest.mark.parametrize("target", ["portable", "armv7", "cuda"])
+def test_edits_and_another_prime_need_force(zeroword, tmp_path, target):
+    quick_gen(zeroword, tmp_path, P127, target)
+    first = contents(tmp_path)
+    assert "another prime" in quick_gen(zeroword, tmp_path, P107, target, status=2).stderr
+    for name, text in first.items():
+        append(tmp_path / name)
+        for successor in (target, "neon"):
+            told = quick_gen(zeroword, tmp_path, P127, successor, status=2).stderr
+            assert f"{name} has been edited" in told and "--force" in told
+        assert contents(tmp_path) == first | {name: text + b"\n"}
+        (tmp_path / name).write_bytes(text)
+    quick_gen(zeroword, tmp_path, P127, target)
+    append(tmp_path / "Makefile")
+    quick_gen(zeroword, tmp_path, P127, target, "--force")
+    assert contents(tmp_path) == first
+
+
+def test_nothing_stale_links(zeroword, tmp_path):
+    folder, fresh = tmp_path / "fp", tmp_path / "fresh"
+    (tmp_path / "main.c").write_text('#include "fp/fp.h"\nint main(void) { fp_t x; fp_set_one(&x); }\n')
+
+    def link(library):
+        command = [need("cc"), "-O2", "main.c", library]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+
+    quick_gen(zeroword, folder, P127, "portable")
+    assert make(folder, "CFLAGS=-O0", "fp_test", "fp_bench").returncode == 0
+    shutil.copy(folder / "libfp.a", tmp_path / "installed.a")
+    assert link("installed.a").returncode == 0
+    quick_gen(zeroword, folder, P107, "portable", "--force")
+    assert {*contents(folder)} == {"Makefile", "fp.h", "fp.c", "fp_kernels.c", "fp_test.c", "fp_bench.c"}
+    assert "fp_prime_and_layout" in link("installed.a").stderr
+    assert make(folder, "CFLAGS=-O0").returncode == 0 and link("fp/libfp.a").returncode == 0
+
+    quick_gen(zeroword, folder, P107, "cuda")
+    assert {*contents(folder)} == {"Makefile", "fp.cuh", "fp_test.cu"}
+    fresh.mkdir()
+    (fresh / "libfp.a").write_text("mine")
+    assert "libfp.a exists" in quick_gen(zeroword, fresh, P107, "portable", status=2).stderr
+
+
+def test_a_library_without_checksums_is_known_by_its_hash(zeroword, tmp_path):
+    """As release 0.1.0 wrote it. Its kernels are not those that replace it."""
+    zeroword.run("gen", P127, "--target", "armv7", "--algorithm", "caching", "--out", tmp_path)
+    old = {name: re.sub(rb" Checksum: \w+", b"", text) for name, text in contents(tmp_path).items()}
+    for edited in [*old, None]:
+        for name, text in old.items():
+            (tmp_path / name).write_bytes(text + b"/* mine */\n" * (name == edited))
+        told = quick_gen(zeroword, tmp_path, P127, "armv7", status=2 if edited else 0).stderr
+        assert not edited or "may have been edited" in told
+    assert all(b"Checksum" in text for text in contents(tmp_path).values())
 
 
 @pytest.mark.parametrize(
