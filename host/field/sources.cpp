@@ -10,6 +10,7 @@
 #include "host/field/self_test.hpp"
 #include "host/field/target_values.hpp"
 #include "host/field/templates.hpp"
+#include "host/field/wiping.hpp"
 #include "host/kernels/load/digest.hpp"
 
 namespace zeroword::field {
@@ -115,15 +116,34 @@ Values plan_values(const Plan& plan, std::span<const Part> parts) {
                 {"R2", r_to(2)},
                 {"R3", r_to(3)}};
   values.merge(target_values(*plan.target, layout.radix()));
+  std::string facts;
+  for (const char* key : {"PRIME", "RADIX", "LIMBS", "LANES", "WORD_BITS", "R", "LIMIT", "NONRESIDUE"})
+    facts += values.at(key) + " ";
+  values["LAYOUT"] = fmt::format("{}_prime_and_layout_{}", plan.name, kernels::digest(facts).substr(0, 16));
   return values;
 }
 
-std::string functions_text(const Plan& plan, std::span<const Part> parts, Values values) {
+// Its frames hold 16 powers, a factor and a mask for each power.
+std::string pow_text(const Plan& plan, const std::string& degree) {
+  return fill_template("power.c", plan.name, {{"FIELD", plan.name + degree}}) +
+         wiped_text(
+             plan,
+             {.head = fmt::format("void fp{}_pow", degree),
+              .work = fmt::format("fp{}_windows", degree),
+              .parameters = fmt::format(
+                  "fp{0}_t *r, const fp{0}_t *a, const uint8_t *exponents, size_t length", degree),
+              .arguments = "r, a, exponents, length",
+              .bytes = fmt::format(
+                  "18 * sizeof(fp{0}_t) + (96 + 32 * FP_LANES) * sizeof(fp_scalar) + FP{0}_KERNEL_STACK",
+                  degree)});
+}
+
+std::string functions_text(const Plan& plan, std::span<const Part> parts,
+                           std::span<const kernels::Function> functions, Values values) {
   values.merge(root_values(plan));
   std::string text = fill_template("basics.c", plan.name, values) + inversion_text(plan, parts, values);
   for (const char* part : {"roots.c", "quadratic.c"}) text += fill_template(part, plan.name, values);
-  for (const char* degree : {"", "2"})
-    text += fill_template("power.c", plan.name, {{"FIELD", plan.name + degree}});
+  text += wiping_text(plan, functions) + pow_text(plan, "") + pow_text(plan, "2");
   return text + fill_template(processor_template(*plan.target), plan.name, values) +
          text_of_parts(parts, &Part::functions);
 }
@@ -179,7 +199,7 @@ std::string kernels_text(const Plan& plan, std::vector<kernels::Function> functi
     text += fmt::format("\n/* ---- {}, by the algorithm {} ---- */\n\n", function.name, recipe.name);
     text += is_c ? kernel_in_c(plan, function, is_quadratic) : plan.target->emit(function);
   }
-  return text;
+  return is_c ? text + kernels_wiping_text(plan, functions) : text;
 }
 
 Sources sources_around(const Plan& plan, std::span<const Part> parts,
@@ -188,7 +208,7 @@ Sources sources_around(const Plan& plan, std::span<const Part> parts,
   const Values values = plan_values(plan, parts);
   return {
       {names[0], fill_template("field.h", plan.name, values)},
-      {names[1], functions_text(plan, parts, values)},
+      {names[1], functions_text(plan, parts, functions, values)},
       {names[2], kernels_text(plan, std::move(functions)) + text_of_parts(parts, &Part::assembler, "\n")}};
 }
 

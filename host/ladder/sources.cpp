@@ -6,6 +6,7 @@
 #include <map>
 
 #include "host/field/templates.hpp"
+#include "host/field/wiping.hpp"
 #include "host/ladder/curve.hpp"
 
 namespace zeroword::ladder {
@@ -13,6 +14,8 @@ namespace {
 
 // One more than the most lanes.
 constexpr int kSelfTestCases = 9;
+// Bytes for a special ladder's state, its step and its division.
+constexpr int kSpecialStack = 4096;
 
 std::string filled(std::string_view file, const field::Plan& plan, const field::Values& values) {
   static const std::map<std::string_view, std::string_view> texts{
@@ -117,6 +120,13 @@ field::Part library_part(const field::Plan& plan, const Choice& choice) {
       .functions = filled("common.c", plan, values),
       .inverts_some_lanes = true};
   add_algorithms(part, plan, choice);
+  const bool has_special = choice.lone.special != nullptr || choice.batch.special != nullptr;
+  values["SPECIAL_STACK"] = std::to_string(has_special ? kSpecialStack : 0);
+  values["WIPED_RUN"] = field::wiped_text(plan, {.head = "static void fp_ladder_wiped_run",
+                                                 .work = "fp_ladder_run",
+                                                 .parameters = "const fp_ladder_task *task",
+                                                 .arguments = "task",
+                                                 .bytes = "FP_LADDER_STACK"});
   part.functions += filled("entries.c", plan, values);
   if (const Exchange* exchange = exchange_over(p)) {
     values.insert({{"TITLE", fmt::format("X{}", exchange->name.substr(1))},
@@ -124,6 +134,12 @@ field::Part library_part(const field::Plan& plan, const Choice& choice) {
                    {"CURVE_BYTES", byte_list(exchange->curve.a)},
                    {"SMALL", ((exchange->curve.a + 2) / 4).decimal()},
                    {"COFACTOR", std::to_string(exchange->cofactor)}});
+    values["WIPED_EXCHANGE"] = field::wiped_text(
+        plan, {.head = "static void fp_ladder_wiped_exchange",
+               .work = "fp_ladder_exchange",
+               .parameters = "uint8_t *out, const uint8_t *scalars, const uint8_t *u, int count",
+               .arguments = "out, scalars, u, count",
+               .bytes = "FP_LADDER_STACK + 2 * FP_LANES * FP_BYTES"});
     part.declarations += filled("exchange.h", plan, values);
     part.functions += filled("exchange.c", plan, values);
   }

@@ -184,7 +184,7 @@ def statement(opcode, operands):
         return 'fail("trap");'
     if match := form(rf"ldu?{SPACE}?(?:\.nc)?(?:\.v[24])?{TYPE}"):
         return load(match[1], *operands)
-    if match := form(rf"st{SPACE}?(?:\.v[24])?{TYPE}"):
+    if match := form(rf"st(?:\.volatile)?{SPACE}?(?:\.v[24])?{TYPE}"):
         return store(match[1], *operands)
     if match := form(rf"atom(?:\.global)?\.add{INTEGER_TYPE}"):
         return atomic_add(match[1], *operands)
