@@ -40,6 +40,11 @@ Client::Client(const Arguments& arguments, std::stop_token stop) : stop_(std::mo
   channel_ = connect_to(server_, source, arguments, stop_);
 }
 
+void Client::wind_down() {
+  stop_ = {};
+  if (local_) local_->stop_jobs();
+}
+
 void Client::check(const grpc::Status& status) const {
   if (status.ok()) return;
   if (stop_.stop_requested()) throw Interrupted();

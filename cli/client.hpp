@@ -3,6 +3,7 @@
 
 #include <grpcpp/grpcpp.h>
 
+#include <functional>
 #include <memory>
 #include <stop_token>
 #include <string>
@@ -36,13 +37,30 @@ class Client {
     return response;
   }
 
-  // `consume` gets each message, and may throw to end the call.
+  // After `stop`: stops the jobs of this process, and lets calls be made again, for what there is to show.
+  void wind_down();
+
+  // Whether the call succeeded, within two seconds. `stop` does not end it.
+  template <class Stub, class Request, class Response>
+  bool try_call(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&, Response*),
+                const Request& request) {
+    grpc::ClientContext context;
+    context.set_deadline(std::chrono::system_clock::now() + std::chrono::seconds(2));
+    Stub stub(channel_);
+    Response response;
+    return (stub.*method)(&context, request, &response).ok();
+  }
+
+  // `consume` gets each message, and may throw to end the call. `stop` cancels the call, unless `ask_to_end`,
+  // on another thread, gets the service to end it.
   template <class Stub, class Request, class Message, class Consumer>
   void stream(std::unique_ptr<grpc::ClientReader<Message>> (Stub::*method)(grpc::ClientContext*,
                                                                            const Request&),
-              const Request& request, Consumer consume) {
+              const Request& request, Consumer consume, const std::function<bool()>& ask_to_end = {}) {
     grpc::ClientContext context;
-    const std::stop_callback cancel(stop_, [&] { context.TryCancel(); });
+    const std::stop_callback cancel(stop_, [&] {
+      if (!ask_to_end || !ask_to_end()) context.TryCancel();
+    });
     Stub stub(channel_);
     const auto reader = (stub.*method)(&context, request);
     try {

@@ -9,8 +9,10 @@
 #include "cli/output/human.hpp"
 #include "cli/reconnect.hpp"
 #include "cli/rows.hpp"
+#include "cli/signals.hpp"
 #include "host/base/errors.hpp"
 #include "host/number/text.hpp"
+#include "host/search/run/runner.hpp"
 #include "server/rpc/wire.hpp"
 
 namespace zeroword::cli {
@@ -167,18 +169,34 @@ void Follower::watch_to_the_end(const std::optional<v1::Stop>& stop) {
   });
 }
 
+// The command ends as interrupted whether or not this works: the reader may have had the same signal.
+void Follower::show_results_so_far(const std::optional<v1::Stop>& stop) {
+  client_.wind_down();
+  if (!format_ || results_ > 0) return;
+  v1::WatchJobRequest request;
+  request.set_job(job_.id());
+  request.set_so_far(true);
+  if (stop) *request.mutable_stop() = *stop;
+  try {
+    client_.stream(&v1::Search::Stub::WatchJob, request, [&](const v1::SearchEvent& event) { take(event); });
+    end_results();
+  } catch (const ClosedPipe&) {
+    throw Interrupted();
+  } catch (const Error& error) {
+    warn(fmt::format("cannot show the results so far: {}", printable(error.what())));
+  }
+}
+
 void Follower::watch(const v1::Job& job, const std::optional<v1::Stop>& stop) {
   job_ = job;
   try {
     watch_to_the_end(stop);
   } catch (const Interrupted&) {
     progress_.clear();
+    show_results_so_far(stop);
     if (stop && !client_.is_remote() && !on_slurm_) {
       tell(fmt::format("Interrupted {}, and the progress is kept. Go on with the same command, or:\n  {}",
                        position_text(job_), hint("resume")));
-      if (result_count(job_) > 0 && !job_.hits_only())
-        tell("See what it has found with:\n  " +
-             client_.command_line(fmt::format("list --job {}", job.id())));
     } else {
       tell(fmt::format(
           "No longer watching; job {} runs on. Follow it with the same command, or stop it:\n  {}", job.id(),
@@ -199,14 +217,18 @@ void Follower::watch(const v1::Job& job, const std::optional<v1::Stop>& stop) {
   conclude();
 }
 
-void Follower::search_unstored(const v1::SearchRequest& request) {
+void Follower::search_unstored(v1::SearchRequest request) {
+  request.set_request_id(new_request_id());
+  v1::CancelJobRequest cancellation;
+  cancellation.set_stream(request.request_id());
   job_.set_hits_only(request.spec().hits());
   try {
-    client_.stream(&v1::Search::Stub::StreamSearch, request,
-                   [&](const v1::SearchEvent& event) { take(event); });
+    client_.stream(
+        &v1::Search::Stub::StreamSearch, request, [&](const v1::SearchEvent& event) { take(event); },
+        [&] { return client_.try_call(&v1::Search::Stub::CancelJob, cancellation); });
   } catch (const Interrupted&) {
     progress_.clear();
-    if (format_) table().finish();
+    end_results();
     tell(fmt::format("Interrupted {}. With --no-store, only what was printed is kept.", position_text(job_)));
     throw;
   }
@@ -236,6 +258,7 @@ void Follower::take(const v1::SearchEvent& event) {
     for (const v1::Prime& prime : event.primes().primes()) table().add(prime_row(prime, *format_));
     if (job_.id() == 0 && (job_.endless() || job_.seconds() > 1)) table().flush();
     flush_results();
+    postpone_forced_stop();
   }
 }
 
@@ -244,10 +267,21 @@ Table& Follower::table() {
   return *table_;
 }
 
+void Follower::end_results() {
+  if (format_) table().finish();
+  flush_results();
+  const std::uint64_t settled = job_.settled_results();
+  if (job_.state() == v1::Job::FINISHED || results_ <= settled) return;
+  if (!job_.has_limit() && !is_ordered(Spec::from_canonical(job_.spec()), {})) return;
+  tell(fmt::format(
+      "note: the order is not settled for the last {} of {}: the rest of the search may find earlier ones",
+      results_ - settled, counted(results_, result_noun(job_))));
+}
+
 void Follower::conclude() {
   // Tasks see the limit a moment after their watcher does.
   if (on_slurm_ && job_.state() == v1::Job::RUNNING) job_.set_state(v1::Job::STOPPED);
-  if (format_) table().finish();
+  end_results();
   tell(search_summary(job_));
   if (job_.has_limit() && results_ < result_count(job_))
     tell(fmt::format("--limit keeps the first {}.", counted(results_, result_noun(job_))));

@@ -25,11 +25,12 @@ class Follower {
   // Without a format the results are not printed.
   Follower(Client& client, std::optional<Format> format) : client_(client), format_(format) {}
 
-  // Each throws Error unless the search finishes or stops, and says how to go on after Ctrl-C.
+  // Each throws Error unless the search finishes or stops. After Ctrl-C it prints what has been found, and
+  // says how to go on.
   // `stop` is that of the request which started the job here; there is none for a mere onlooker.
   // A watch of a server reconnects for a while.
   void watch(const v1::Job& job, const std::optional<v1::Stop>& stop);
-  void search_unstored(const v1::SearchRequest& request);
+  void search_unstored(v1::SearchRequest request);
 
   // The work is Slurm's, and so outlives this process.
   void follow_array() { on_slurm_ = true; }
@@ -45,6 +46,8 @@ class Follower {
   void watch_to_the_end(const std::optional<v1::Stop>& stop);
   void take(const v1::SearchEvent& event);
   Table& table();
+  void show_results_so_far(const std::optional<v1::Stop>& stop);
+  void end_results();
   void conclude();
   std::string hint(const std::string& verb) const;
 

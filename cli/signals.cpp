@@ -46,6 +46,10 @@ void handle_signals() {
   set_handler(SIGXFSZ, [](int) {});
 }
 
+void postpone_forced_stop() {
+  if (first_signal != 0) alarm(kSecondsToStop);
+}
+
 GracefulStop::GracefulStop()
     : listener_([this] {
         while (sem_wait(&signal_arrived) != 0) continue;

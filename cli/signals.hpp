@@ -12,6 +12,9 @@ inline constexpr int kInterruptedStatus = 130;
 
 void handle_signals();
 
+// Once a stop is requested: the program is making progress, so its five seconds start again.
+void postpone_forced_stop();
+
 // While one exists, the first signal only requests a stop; a second, or five seconds, still end the
 // program. That is safe: whatever was committed survives any sudden end.
 class GracefulStop {

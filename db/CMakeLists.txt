@@ -1,5 +1,6 @@
 # The migrations, in order. One that has been released is never edited: a change is a new file.
-set(migrations 0001_catalogue.sql 0002_plan_revisions.sql 0003_unplaced_hits.sql 0004_variants.sql)
+set(migrations 0001_catalogue.sql 0002_plan_revisions.sql 0003_unplaced_hits.sql 0004_variants.sql
+               0005_goals.sql)
 set(embedded "")
 foreach(migration IN LISTS migrations)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS migrations/${migration})
@@ -9,7 +10,7 @@ endforeach()
 file(CONFIGURE OUTPUT migrations.inc CONTENT "@embedded@" @ONLY)
 
 zeroword_library(db
-  SOURCES backup.cpp client_program.cpp connection.cpp database.cpp job_arrays.cpp job_session.cpp
+  SOURCES backup.cpp client_program.cpp connection.cpp database.cpp job_arrays.cpp job_goals.cpp job_session.cpp
           migrations.cpp prime_import.cpp prime_order.cpp prime_rows.cpp prime_select.cpp private_server.cpp
           records.cpp requests.cpp result_writer.cpp server_program.cpp store_estimates.cpp store_jobs.cpp
           store_measurements.cpp store_primes.cpp url.cpp

@@ -4,12 +4,9 @@
 #include <optional>
 #include <string>
 
-#include "db/database.hpp"
-#include "db/records.hpp"
+#include "db/job_goals.hpp"
 
 namespace zeroword {
-
-using ArrayId = std::int64_t;  // ours, not Slurm's
 
 // How Slurm knows an array.
 struct SlurmHandle {
@@ -22,9 +19,7 @@ struct SlurmHandle {
 struct ArrayRecord {
   ArrayId id = 0;
   SlurmHandle slurm;
-  std::optional<std::uint64_t> limit;
-  std::optional<double> seconds_left;  // of --time, which counts only while the job runs
-  bool goal_is_met = false;
+  bool goal_is_met = false;  // every request for it is content
 };
 
 class JobArrays {
@@ -33,10 +28,8 @@ class JobArrays {
 
   std::optional<ArrayRecord> live(JobId job);
   // A request for the job, which is then no longer cancelled or failed. It ends the job's earlier array.
-  ArrayId open(JobId job, std::optional<std::uint64_t> limit, std::optional<double> seconds);
+  ArrayId open(JobId job, const StopRule& rule);
   void submitted(ArrayId id, const SlurmHandle& slurm);
-  // Keeps the array going until this request too is content.
-  void extend(ArrayId id, std::optional<std::uint64_t> limit, std::optional<double> seconds);
   void note_task_error(ArrayId id, const std::string& error);
   // Unless the job is finished, cancelled or has met the array's goal, it fails for `reason`.
   void end(ArrayId id, const std::string& reason);

@@ -39,16 +39,15 @@ JobSession::JobSession(Database& database, JobId job, const std::string& engine,
       job_(job),
       lease_time_(lease_time),
       order_(std::move(order)),
-      role_(role),
       connection_(database.connect()) {
   // The time since the last commit counts as running time only if someone else is at work.
   const Rows rows = connection_.query(R"(
     UPDATE searches
-    SET cancelled = cancelled AND $4, stopped = false, error = NULL, engine = $2, device = $3,
+    SET cancelled = cancelled AND $4, error = NULL, engine = $2, device = $3,
         candidates_at_start = candidates_done, seconds_at_start = seconds,
         counted_until = CASE WHEN id IN (SELECT id FROM presence WHERE kind = 'search') THEN counted_until
                              ELSE clock_timestamp() END
-    WHERE id = $1::bigint RETURNING hits_only, word, sign, plan_revision, nextval('owners'))",
+    WHERE id = $1::bigint RETURNING hits_only, word, sign, plan_revision, cancellations, nextval('owners'))",
                                       {job, engine, device, role == Role::worker});
   if (rows.empty()) throw unknown_job(job);
   RowReader row = rows[0];
@@ -56,6 +55,7 @@ JobSession::JobSession(Database& database, JobId job, const std::string& engine,
   word_ = row.number();
   sign_ = row.number();
   plan_revision_ = row.number();
+  cancellations_ = row.number();
   owner_ = row.number();
   // What was found under an earlier plan is found again.
   if (plan_revision_ > 0) order_.may_repeat = true;
@@ -149,7 +149,7 @@ CommitOutcome JobSession::store(Connection& connection, const Lease& lease, std:
   const std::string statement = fmt::format(R"(
     UPDATE searches
     SET shards_done = shards_done + $3, candidates_done = candidates_done + $4, hits = hits + $5,
-        primes = primes + $6, stopped = false, {}, {},
+        primes = primes + $6, {}, {},
         finished_at = CASE WHEN shards_done + $3 = shards THEN statement_timestamp() END
     WHERE id = $1 RETURNING finished_at IS NOT NULL, settled_results)",
                                             count_running_time, settlement());
@@ -192,20 +192,23 @@ void JobSession::keep_alive() {
   renewed_ = now;
 }
 
-void JobSession::leave(const std::string& error, bool stopped) {
+bool JobSession::was_cancelled() {
+  const std::scoped_lock lock(mutex_);
+  const char* const statement = "SELECT FROM searches WHERE id = $1 AND (cancelled OR cancellations <> $2)";
+  return !present_connection().query(statement, {job_, cancellations_}).empty();
+}
+
+void JobSession::leave(const std::string& error) {
   const std::scoped_lock lock(mutex_);
   // A lost connection has freed the leases already, and is not worth the wait for a server that may be gone.
   if (!connection_.reusable()) return;
   connection_.query("UPDATE shards SET owner = NULL, expires_at = NULL WHERE search_id = $1 AND owner = $2",
                     {job_, owner_});
   if (!error.empty()) connection_.query("UPDATE searches SET error = $2 WHERE id = $1", {job_, error});
-  connection_.query("UPDATE searches SET stopped = $2 WHERE id = $1", {job_, stopped});
-  // An array's --time is measured in these seconds, and its next task must find them used up.
-  if (role_ == Role::worker) {
-    connection_.query(
-        fmt::format("UPDATE searches SET {} WHERE id = $1 AND finished_at IS NULL", count_running_time),
-        {job_});
-  }
+  // A request's --time is measured in these seconds, and whoever goes on must find them used up.
+  connection_.query(
+      fmt::format("UPDATE searches SET {} WHERE id = $1 AND finished_at IS NULL", count_running_time),
+      {job_});
   // Closing the connection would do this too, but only some time after we return.
   connection_.execute("SELECT pg_advisory_unlock_all()");
 }

@@ -17,15 +17,9 @@
 #include "db/connection.hpp"
 #include "db/database.hpp"
 #include "db/records.hpp"
-#include "host/search/results.hpp"
-#include "host/search/shard_range.hpp"
+#include "host/search/run/ledger.hpp"
 
 namespace zeroword {
-
-struct Lease {
-  ShardRange range;
-  std::int64_t attempt = 0;
-};
 
 // What a session must know of its job's plan.
 struct ResultOrder {
@@ -34,8 +28,8 @@ struct ResultOrder {
 };
 
 enum class Role {
-  requester,  // someone asked for the job just now, which overrides a cancellation
-  worker,     // it lends a hand, and leaves a cancelled job cancelled
+  requester,  // it overrides a cancellation
+  worker,     // it leaves a cancelled job cancelled
 };
 
 enum class CommitOutcome {
@@ -48,9 +42,12 @@ enum class CommitOutcome {
 // call may be repeated, whether or not the first took effect.
 class JobSession {
  public:
-  // From here on the job is running, and no longer stopped or failed.
+  // From here on the job is running, and no longer failed.
   JobSession(Database& database, JobId job, const std::string& engine, const std::string& device,
              std::chrono::milliseconds lease_time, ResultOrder order = {}, Role role = Role::requester);
+
+  // Names this session in the catalogue, for as long as it is present.
+  std::int64_t owner() const { return owner_; }
 
   // Leases the leading shards, as many as `choose` picks, of the first range that nobody is working on.
   // Nothing where there is none just now, or the job is cancelled.
@@ -62,9 +59,10 @@ class JobSession {
   // Call it several times in a lease's time. It renews the leases, and restores a lost connection, without
   // which other processes take this one for dead.
   void keep_alive();
-  // The last call: frees the leases, and records why the work failed, if it did, or that it reached its limit
-  // or its time.
-  void leave(const std::string& error = "", bool stopped = false);
+  // Whether the job is cancelled, or has been since this session began.
+  bool was_cancelled();
+  // The last call: frees the leases, and records why the work failed, if it did.
+  void leave(const std::string& error = "");
 
  private:
   Connection& present_connection();
@@ -78,12 +76,12 @@ class JobSession {
   JobId job_;
   std::chrono::milliseconds lease_time_;
   ResultOrder order_;
-  Role role_;
   bool hits_only_ = false;
   std::atomic<std::uint64_t> settled_results_ = 0;
   int word_ = 0;
   int sign_ = -1;
   int plan_revision_ = 0;
+  int cancellations_ = 0;
   std::int64_t owner_ = 0;
 
   std::mutex mutex_;  // over what follows

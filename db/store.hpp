@@ -46,16 +46,19 @@ class Store {
   std::string plan_of(JobId id);
   // The job with this spec, made now unless another process was quicker: then its plan stands.
   JobId create_job(const NewJob& job);
+  // What is wrong, where the shards that an unfinished job counts as done and those that are left do not add
+  // up to its plan's. Nothing tells then which shards have been searched.
+  std::optional<std::string> miscount(JobId id);
   // Gives an unfinished job the plan of `job`, with every shard still to do, unless its plan is no longer
-  // `outdated`. It keeps its hits and primes, which take their places in the new order as they are found
-  // again. All or nothing. No range that was claimed under the old plan can be committed afterwards.
+  // `outdated`; the plan that it has, only if it is miscounted. It keeps its hits and primes, which take
+  // their places in the new order as they are found again. All or nothing. No range that was claimed under
+  // the old plan can be committed afterwards.
   void replace_plan(JobId id, const std::string& outdated, const NewJob& job);
-  // Tells every process to stop working on the job. A finished one stays finished.
+  // Tells every process to stop working on the job, and ends every request for it. A finished one stays
+  // finished.
   void cancel_job(JobId id);
   // Removes the job and its hits; its primes stay. Throws InputError where it is running.
   void delete_job(JobId id);
-  // Records the limit of a request. A job that has met it already counts as stopped, once nobody runs it.
-  void set_limit(JobId id, std::optional<std::uint64_t> limit);
 
   Page<HitRecord> hits(JobId id, const PageRequest& page = {});           // by m
   Page<HitRecord> hits_by_place(JobId id, const PageRequest& page = {});  // of a job for hits only

@@ -74,7 +74,25 @@ Rows about_job(Connection& connection, const std::string& statement, JobId id) {
   return rows;
 }
 
+// One statement sees a claim or a commit whole, so the sum holds at every moment.
+std::optional<std::string> miscount_of(Connection& connection, JobId id) {
+  const Rows rows = connection.query(R"(
+    SELECT format('the record of its shards is damaged: of %s, %s count as done and %s are left',
+                  searches.shards, shards_done, shards_left)
+    FROM searches, (SELECT coalesce(sum(end_shard - first_shard), 0) AS shards_left
+                    FROM shards WHERE search_id = $1) AS to_do
+    WHERE id = $1 AND finished_at IS NULL AND (shards_done + shards_left <> searches.shards OR shards_left = 0))",
+                                     {id});
+  return rows.empty() ? std::nullopt : std::optional(rows[0].text());
+}
+
 }  // namespace
+
+std::optional<std::string> Store::miscount(JobId id) {
+  std::optional<std::string> fault;
+  database_.with_connection([&](Connection& connection) { fault = miscount_of(connection, id); });
+  return fault;
+}
 
 JobRecord Store::job(JobId id) {
   JobRecord job;
@@ -146,6 +164,7 @@ void Store::replace_plan(JobId id, const std::string& outdated, const NewJob& jo
     connection.execute("LOCK TABLE shards IN EXCLUSIVE MODE");
     const char* const is_due = "SELECT FROM searches WHERE id = $1 AND plan = $2 AND finished_at IS NULL";
     if (connection.query(is_due, {id, outdated}).empty()) return;
+    if (job.plan == outdated && !miscount_of(connection, id)) return;
     connection.query("DELETE FROM shards WHERE search_id = $1", {id});
     connection.query(
         R"(
@@ -169,8 +188,13 @@ void Store::replace_plan(JobId id, const std::string& outdated, const NewJob& jo
 
 void Store::cancel_job(JobId id) {
   database_.with_connection([&](Connection& connection) {
+    Transaction transaction(connection);
     about_job(connection,
-              "UPDATE searches SET cancelled = finished_at IS NULL WHERE id = $1::bigint RETURNING id", id);
+              "UPDATE searches SET cancelled = finished_at IS NULL, cancellations = cancellations + 1 "
+              "WHERE id = $1::bigint RETURNING id",
+              id);
+    connection.query("UPDATE goals SET until_seconds = 0 WHERE search_id = $1", {id});
+    transaction.commit();
   });
 }
 
@@ -196,17 +220,6 @@ void Store::delete_job(JobId id) {
     connection.query("DELETE FROM hits WHERE search_id = $1", {id});
     connection.query("DELETE FROM findings WHERE search_id = $1", {id});
     transaction.commit();
-  });
-}
-
-void Store::set_limit(JobId id, std::optional<std::uint64_t> limit) {
-  database_.with_connection([&](Connection& connection) {
-    connection.query("UPDATE searches SET result_limit = nullif($2::bigint, 0) WHERE id = $1::bigint",
-                     {id, limit.value_or(0)});
-    connection.query(
-        "UPDATE searches SET stopped = true, cancelled = false, error = NULL "
-        "WHERE id = $1::bigint AND settled_results >= result_limit",
-        {id});
   });
 }
 

@@ -1,11 +1,11 @@
 # libzeroword.a: the public interface, and in the same archive every object of host/.
-add_library(zeroword_api STATIC fields.cpp numbers.cpp ordered_ranges.cpp search.cpp)
+add_library(zeroword_api STATIC fields.cpp numbers.cpp search.cpp)
 set_target_properties(zeroword_api PROPERTIES OUTPUT_NAME zeroword EXPORT_NAME zeroword)
 target_compile_definitions(zeroword_api PRIVATE ZEROWORD_VERSION="${PROJECT_VERSION}")
 target_compile_features(zeroword_api INTERFACE cxx_std_17)
 # packaging/zeroword-config.cmake.in defines zeroword::dependencies.
 target_link_libraries(zeroword_api PRIVATE
-  "$<BUILD_INTERFACE:zeroword_settings;zeroword_search;zeroword_tuning>"
+  "$<BUILD_INTERFACE:zeroword_settings;zeroword_runner;zeroword_tuning>"
   $<INSTALL_INTERFACE:zeroword::dependencies>)
 
 function(zeroword_archive_objects folder)

@@ -80,11 +80,13 @@ using SearchFlags = std::map<std::string, std::string>;
 struct Prime {
   Number number;
   std::string certificate;
+  bool settled = true;  // false where "time" ran out before the candidates ahead of it were all searched
 };
 
 // Searches on the CPU, and stores nothing. Each proved prime goes to `on_prime` once, on the calling thread,
-// in the order that "limit" follows, which does not depend on the machine or the threads. The search ends
-// when `on_prime` returns false or throws. The result is whether it reported every prime of the spec.
+// in the order that "limit" follows, which does not depend on the machine or the threads. When "time" runs
+// out, the primes that are not settled follow. The search ends when `on_prime` returns false or throws. The
+// result is whether it reported every prime of the spec.
 bool search(const SearchFlags& flags, const std::function<bool(const Prime&)>& on_prime);
 
 // Fields. Their kernels are compiled with the system's C compiler, cached in $ZEROWORD_HOME, and compared

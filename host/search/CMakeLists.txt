@@ -1,5 +1,5 @@
 zeroword_library(search
-  SOURCES canonical_spec.cpp census.cpp cpu_device.cpp device_choice.cpp feasibility.cpp pacer.cpp plan.cpp
+  SOURCES canonical_spec.cpp census.cpp cpu_device.cpp device_choice.cpp feasibility.cpp plan.cpp
           presets.cpp prove_hits.cpp resolve_spec.cpp searcher.cpp sizes.cpp spec.cpp spec_text.cpp yield.cpp
   DEPENDS zeroword_number zeroword_primality PkgConfig::HIGHWAY)
 
@@ -15,4 +15,5 @@ endfunction()
 add_subdirectory(exhaustive)
 add_subdirectory(lattice)
 add_subdirectory(listing)
+add_subdirectory(run)
 add_subdirectory(sample)

@@ -1,3 +1,3 @@
 zeroword_library(jobs
-  SOURCES core_budget.cpp job_manager.cpp job_results.cpp job_run.cpp result_stream.cpp unstored_search.cpp
-  DEPENDS zeroword_db zeroword_search)
+  SOURCES job_manager.cpp job_results.cpp job_run.cpp unstored_job.cpp
+  DEPENDS zeroword_db zeroword_runner)

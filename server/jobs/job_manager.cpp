@@ -10,7 +10,7 @@
 #include "server/jobs/job_run.hpp"
 #include "server/jobs/retry.hpp"
 #include "server/jobs/shared_poll.hpp"
-#include "server/jobs/unstored_search.hpp"
+#include "server/jobs/unstored_job.hpp"
 
 namespace zeroword {
 namespace {
@@ -33,6 +33,17 @@ class EitherStop {
   std::stop_callback<Forward> other_;
 };
 
+// A request that has met its limit has stopped, whatever became of the others.
+JobRecord as_seen_by(const std::optional<StopRule>& rule, JobRecord job) {
+  if (!rule) return job;
+  job.limit = rule->limit;
+  if (job.state != JobState::finished && job.state != JobState::running && has_answer(job, *rule)) {
+    job.state = JobState::stopped;
+    job.error.clear();
+  }
+  return job;
+}
+
 }  // namespace
 
 NewJob new_job(const Plan& plan) {
@@ -49,14 +60,28 @@ NewJob new_job(const Plan& plan) {
           results_per_candidate(plan)};
 }
 
+bool has_answer(const JobRecord& job, const StopRule& rule) {
+  return job.state == JobState::finished || Goal({.limit = rule.limit}).is_met(job.settled_results);
+}
+
 Resumption prepare_to_resume(Store& store, const JobRecord& job, const Execution& execution,
                              const Accelerators& accelerators) {
   const auto with = [&](const Plan& plan) {
-    return Resumption{plan, std::make_unique<Searcher>(plan, execution, accelerators)};
+    Resumption resumption{plan, std::make_unique<Searcher>(plan, execution, accelerators)};
+    resumption.notes = notes_at_start(*resumption.searcher);
+    return resumption;
   };
   const Spec spec = Spec::from_canonical(job.spec);
   std::string text = store.plan_of(job.id);
-  if (!Plan::is_outdated(spec, text)) return with(Plan::load(spec, text));
+  if (!Plan::is_outdated(spec, text)) {
+    Resumption same = with(Plan::load(spec, text));
+    if (const auto fault = store.miscount(job.id)) {
+      store.replace_plan(job.id, text, new_job(same.plan));
+      same.notes.push_back(
+          fmt::format("job {}: {}; it keeps its results, and searches them all anew", job.id, *fault));
+    }
+    return same;
+  }
   Resumption fresh = with(Plan::make(spec));
   store.replace_plan(job.id, text, new_job(fresh.plan));
   // Another process may have been quicker, with a plan of its own. Or it finished the job under the old plan,
@@ -71,6 +96,8 @@ struct JobManager::State {
   const Accelerators accelerators;
   const JobTiming timing;
   const JobLimits limits;
+  const Lifetime lifetime;
+  JobGoals goals{store.database()};
   std::stop_source closing;
   std::mutex starting;  // held while a job is looked up and started, so that it starts once, or cancelled
 
@@ -106,18 +133,22 @@ struct JobManager::State {
     if (closing.stop_requested()) throw Interrupted();
   }
 
-  Submission start(JobId id, JobOrigin origin, const Plan& plan, std::unique_ptr<Searcher> searcher,
-                   const StopRule& rule) {
+  Enlistment request(JobId id, const StopRule& rule) {
+    return [this, id, rule](std::int64_t owner) {
+      return goals.add(id, rule, {.owner = owner, .detached = lifetime == Lifetime::server});
+    };
+  }
+
+  Submission start(JobId id, JobOrigin origin, Resumption work, Role role, const Enlistment& enlist) {
     refuse_if_closing();
-    store.set_limit(id, rule.limit);
-    std::vector<std::string> notes = notes_at_start(*searcher);
-    const auto run = std::make_shared<JobRun>(store, id, plan, std::move(searcher), timing, rule);
+    const auto run =
+        std::make_shared<JobRun>(store, id, work.plan, std::move(work.searcher), timing, role, enlist);
     const std::scoped_lock lock(mutex);
     std::erase_if(runs, [](const auto& entry) {
       return entry.second->ended() && entry.second->job().state != JobState::failed;
     });
     runs[id] = run;
-    return {run->job(), origin, std::move(notes)};
+    return {run->job(), origin, std::move(work.notes)};
   }
 
   Submission start_new(const Spec& spec, const Execution& execution, const StopRule& rule) {
@@ -126,29 +157,48 @@ struct JobManager::State {
     auto searcher = std::make_unique<Searcher>(plan, execution, accelerators);
     const JobId id = store.create_job(new_job(plan));
     // Another process may have created the job in the meantime, with a plan of its own.
-    if (store.plan_of(id) == plan.text())
-      return start(id, JobOrigin::started, plan, std::move(searcher), rule);
+    if (store.plan_of(id) == plan.text()) {
+      std::vector<std::string> notes = notes_at_start(*searcher);
+      return start(id, JobOrigin::started, {plan, std::move(searcher), std::move(notes)}, Role::worker,
+                   request(id, rule));
+    }
     admission.reset();
     return go_on(store.job(id), execution, rule);
   }
 
-  Submission go_on(const JobRecord& job, const Execution& execution, const StopRule& rule) {
-    if (job.state == JobState::finished || Goal({.limit = rule.limit}).is_met(job.settled_results)) {
-      store.set_limit(job.id, rule.limit);
-      return {store.job(job.id), JobOrigin::answered};
+  // False, once it has ended, where the job has no run here that can take on more.
+  bool join_run(const JobRecord& job, const Enlistment& enlist) {
+    const auto run = run_of(job.id);
+    if (!run || run->ended()) return false;
+    if (job.state == JobState::running && run->serve_also(enlist)) return true;
+    run->stop_and_wait();
+    return false;
+  }
+
+  Submission go_on(JobRecord job, const Execution& execution, const StopRule& rule) {
+    // Preparing takes a while. A cancellation that comes meanwhile is later than this request, and stands.
+    const Role role = job.state == JobState::cancelled ? Role::requester : Role::worker;
+    if (!has_answer(job, rule)) {
+      if (join_run(job, request(job.id, rule))) return {store.job(job.id), JobOrigin::joined};
+      job = store.job(job.id);
     }
-    const bool running = job.state == JobState::running;
-    if (const auto run = run_of(job.id); run && !run->ended()) {
-      if (running && run->serve_also(rule)) {
-        store.set_limit(job.id, rule.limit);
-        return {store.job(job.id), JobOrigin::joined};
-      }
-      run->stop_and_wait();
-      return go_on(store.job(job.id), execution, rule);
+    if (has_answer(job, rule)) {
+      goals.answered(job.id, rule);
+      return {as_seen_by(rule, store.job(job.id)), JobOrigin::answered};
     }
     const auto admission = admit();
-    auto [plan, searcher] = prepare_to_resume(store, job, execution, accelerators);
-    return start(job.id, running ? JobOrigin::joined : JobOrigin::resumed, plan, std::move(searcher), rule);
+    return start(job.id, job.state == JobState::running ? JobOrigin::joined : JobOrigin::resumed,
+                 prepare_to_resume(store, job, execution, accelerators), role, request(job.id, rule));
+  }
+
+  bool adopt(JobId id) {
+    if (!goals.has_abandoned(id)) return false;
+    const Enlistment enlist = [this, id](std::int64_t owner) { return goals.adopt(id, owner); };
+    const JobRecord job = store.job(id);
+    if (join_run(job, enlist)) return true;
+    const auto admission = admit();
+    start(id, JobOrigin::resumed, prepare_to_resume(store, job, {}, accelerators), Role::worker, enlist);
+    return true;
   }
 
   // Reports progress until the job no longer runs or the goal is met, and returns it. While it runs here it
@@ -160,7 +210,7 @@ struct JobManager::State {
       return (rule ? own : Goal({.limit = job.limit})).is_met(job.settled_results);
     };
     const auto report = [&](const JobRecord& job) {
-      if (watcher.on_progress) watcher.on_progress(job);
+      if (watcher.on_progress) watcher.on_progress(as_seen_by(rule, job));
     };
     int doubts_left = 0;
     auto since = SharedPoll::Clock::now();
@@ -174,7 +224,10 @@ struct JobManager::State {
           report(job);
           run->await_end(stop);
         }
-        if (run->job().state != JobState::interrupted) return run->job();
+        // The run may have stopped for another's sake, while this watcher's request is served elsewhere.
+        JobRecord last = run->job();
+        if (last.state == JobState::stopped ? is_content(last) : last.state != JobState::interrupted)
+          return last;
         patience = timing.patience;
         since = SharedPoll::Clock::now();
       }
@@ -182,6 +235,10 @@ struct JobManager::State {
       since = SharedPoll::Clock::now();
       if (job.state != JobState::finished && stop.stop_requested()) throw Interrupted();
       if (job.state == JobState::interrupted && run && run->job().state == JobState::failed)
+        return run->job();
+      // A request's time starts, and so ends, a moment before that of its watch.
+      if (job.state == JobState::interrupted && run && run->job().state == JobState::stopped && rule &&
+          rule->seconds)
         return run->job();
       // A process that is reconnecting looks dead for a moment.
       const bool in_doubt = job.state == JobState::interrupted && doubts_left-- > 0;
@@ -196,8 +253,9 @@ struct JobManager::State {
   }
 };
 
-JobManager::JobManager(Store& store, Accelerators accelerators, JobTiming timing, JobLimits limits)
-    : state_(new State{store, std::move(accelerators), timing, limits}) {}
+JobManager::JobManager(Store& store, Accelerators accelerators, JobTiming timing, JobLimits limits,
+                       Lifetime lifetime)
+    : state_(new State{store, std::move(accelerators), timing, limits, lifetime}) {}
 
 JobManager::~JobManager() { shutdown(); }
 
@@ -214,11 +272,16 @@ Submission JobManager::resume(JobId id, const Execution& execution, const StopRu
   return state_->go_on(state_->store.job(id), execution, rule);
 }
 
+bool JobManager::adopt(JobId id) {
+  const std::scoped_lock lock(state_->starting);
+  state_->refuse_if_closing();
+  return state_->adopt(id);
+}
+
 JobRecord JobManager::watch(JobId id, const Watcher& watcher, const std::stop_token& stop,
                             std::optional<StopRule> rule) {
   const EitherStop either(stop, state_->closing.get_token());
-  JobRecord job = state_->follow(id, watcher, rule, either.token());
-  if (rule) job.limit = rule->limit;
+  JobRecord job = as_seen_by(rule, state_->follow(id, watcher, rule, either.token()));
   if (watcher.on_progress) watcher.on_progress(job);
   if (job.state == JobState::finished || job.state == JobState::stopped || job.state == JobState::running)
     report_results(state_->store, job, first_result(job), watcher, state_->timing.patience, stop);
@@ -226,7 +289,6 @@ JobRecord JobManager::watch(JobId id, const Watcher& watcher, const std::stop_to
 }
 
 JobRecord JobManager::cancel(JobId id) {
-  // A start that is under way, such as one of `serve --resume`, would lift the cancellation.
   const std::scoped_lock lock(state_->starting);
   state_->store.cancel_job(id);
   if (const auto run = state_->run_of(id)) run->stop_and_wait();
@@ -240,7 +302,7 @@ JobRecord JobManager::stream(const Spec& spec, const Execution& execution, const
   const auto admission = state_->admit();
   const Plan plan = Plan::make(spec);
   const Searcher searcher(plan, execution, state_->accelerators);
-  return search_unstored(plan, searcher, rule, watcher, state_->timing.heartbeat, either.token());
+  return run_unstored_job(plan, searcher, rule, watcher, state_->timing.heartbeat, either.token());
 }
 
 void JobManager::shutdown() {

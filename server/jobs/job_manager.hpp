@@ -6,8 +6,8 @@
 #include <stop_token>
 
 #include "db/store.hpp"
+#include "host/search/run/goal.hpp"
 #include "host/search/searcher.hpp"
-#include "server/jobs/goal.hpp"
 #include "server/jobs/job_limits.hpp"
 #include "server/jobs/watcher.hpp"
 
@@ -21,28 +21,41 @@ struct JobTiming {
 
 NewJob new_job(const Plan& plan);
 
+// Whether the catalogue has all that a request asks of the job.
+bool has_answer(const JobRecord& job, const StopRule& rule);
+
 struct Resumption {
   Plan plan;
   std::unique_ptr<Searcher> searcher;
+  std::vector<std::string> notes;  // for the user
 };
 
-// What it takes to go on with a job. An outdated plan is replaced (Store::replace_plan), unless the execution
-// is refused.
+// What it takes to go on with a job. One whose plan is outdated, or whose shards are miscounted, starts anew
+// (Store::replace_plan), unless the execution is refused.
 Resumption prepare_to_resume(Store& store, const JobRecord& job, const Execution& execution,
                              const Accelerators& accelerators);
+
+enum class Lifetime {
+  command,  // a request lapses once this process has ended and another request comes
+  server,   // it stands until it is content or cancelled
+};
 
 // Searches share the cores equally. A call that would start one beyond the limit throws TooManyJobs.
 // Thread-safe. Store::job and Store::jobs get and list the jobs; an unknown one is a NotFoundError.
 class JobManager {
  public:
-  JobManager(Store& store, Accelerators accelerators, JobTiming timing = {}, JobLimits limits = {});
+  JobManager(Store& store, Accelerators accelerators, JobTiming timing = {}, JobLimits limits = {},
+             Lifetime lifetime = Lifetime::command);
   ~JobManager();  // calls shutdown()
 
   // Starts, resumes or joins the job of this spec, unless it is finished or has met the limit, and returns at
   // once. A spec or an execution that is refused (see Plan::make and Searcher) leaves no job behind. The work
-  // here stops once every request for it has met its rule.
+  // here stops once every request that was made here has met its rule.
   Submission submit(const Spec& spec, const Execution& execution, const StopRule& rule = {});
   Submission resume(JobId id, const Execution& execution, const StopRule& rule = {});
+  // Takes up the job's abandoned requests (JobGoals::has_abandoned), with what is left of their rules. False
+  // where it has none. It never lifts a cancellation.
+  bool adopt(JobId id);
 
   // Reports progress while the job runs, here or elsewhere, and `rule` (by default, the job's limit) is not
   // met. Then, unless it was interrupted, cancelled or failed, reports its results: by place where
@@ -56,8 +69,8 @@ class JobManager {
 
   // --no-store: searches for as long as this call lasts, touching no database, and reports results as soon as
   // it can: by place where is_ordered(), and else in the order found. A slow watcher slows the search.
-  // Returns the finished or stopped job, whose id is 0. Throws what the search throws, and Interrupted soon
-  // after `stop` or shutdown().
+  // Returns the finished or stopped job, whose id is 0. Throws what the search throws. Soon after `stop` or
+  // shutdown() it reports the results that it was holding back, and throws Interrupted.
   JobRecord stream(const Spec& spec, const Execution& execution, const Watcher& watcher,
                    const std::stop_token& stop = {}, const StopRule& rule = {});
 

@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "server/jobs/goal.hpp"
+#include "host/search/run/runner.hpp"
 #include "server/jobs/retry.hpp"
 
 namespace zeroword {
@@ -10,8 +10,7 @@ namespace zeroword {
 ResultPosition first_result(const JobRecord& job) {
   return {.state = job.state,
           .limit = job.limit,
-          .left = job.limit ? std::min(*job.limit, job.settled_results)
-                            : std::numeric_limits<std::uint64_t>::max()};
+          .left = job.limit.value_or(std::numeric_limits<std::uint64_t>::max())};
 }
 
 void report_results(Store& store, const JobRecord& job, ResultPosition position, const Watcher& watcher,

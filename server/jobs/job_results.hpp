@@ -9,7 +9,7 @@
 
 namespace zeroword {
 
-// The start of the results of a job that a watch has followed to its end.
+// The start of the results that the job has, up to its `limit`. Those that are settled come first.
 ResultPosition first_result(const JobRecord& job);
 
 // By place where is_ordered(), and else primes by p and hits by m. Waits for a lost database for `patience`.

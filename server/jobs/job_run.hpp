@@ -1,7 +1,7 @@
-// This process's work on one stored job.
+// This process's work on one stored job: a Runner in the background, whose ledger is the database.
 //
-// Each worker waits for a core, leases a range, searches it and commits it. One more thread keeps the leases
-// alive, and learns from the database what other processes did: progress, a cancellation, the last commit.
+// Tending keeps the leases alive, and learns what other processes did: progress, a cancellation, the last
+// commit.
 #pragma once
 
 #include <condition_variable>
@@ -10,43 +10,44 @@
 #include <optional>
 #include <thread>
 
+#include "db/job_goals.hpp"
 #include "db/job_session.hpp"
-#include "server/jobs/core_budget.hpp"
+#include "host/search/run/runner.hpp"
 #include "server/jobs/job_manager.hpp"
 
 namespace zeroword {
 
-class JobRun {
+// Records or reads the requests that a run is to work for. It is told the run's JobSession::owner().
+using Enlistment = std::function<std::vector<OpenGoal>(std::int64_t owner)>;
+
+class JobRun : private Ledger {
  public:
   // Starts the work.
-  JobRun(Store& store, JobId id, Plan plan, std::unique_ptr<Searcher> searcher, JobTiming timing,
-         const StopRule& rule, Role role = Role::requester);
+  JobRun(Store& store, JobId id, Plan plan, std::unique_ptr<Searcher> searcher, JobTiming timing, Role role,
+         const Enlistment& enlist);
   JobRun(const JobRun&) = delete;
   JobRun& operator=(const JobRun&) = delete;
-  ~JobRun() { request_stop(); }
+  ~JobRun() override { request_stop(); }
 
-  // As last seen. Its state is `running` until the run has ended, and never afterwards.
+  // As last seen. Its state is `running` until the run has ended, and never afterwards. It is `stopped` where
+  // the requests of this run are content, whatever others still want.
   JobRecord job() const;
   bool ended() const { return job().state != JobState::running; }
   // Waits for the end, for at most a heartbeat.
   void await_end(const std::stop_token& stop) const;
 
-  void request_stop() { stop_.request_stop(); }
-  // Keeps the work going for one more request. False where it is too late for that.
-  bool serve_also(const StopRule& rule);
-  // Requests a stop if every request has met its goal. True where the run is stopping, for any reason.
-  bool stop_if_content();
+  // Keeps the work going for more requests. False where it is too late for that.
+  bool serve_also(const Enlistment& enlist);
+  bool stop_if_content() { return runner_.stop_if_content(); }
+  void request_stop() { runner_.request_stop(); }
   void stop_and_wait();
 
  private:
-  void coordinate();
-  void follow_database();
-  void conclude();
-  void work(CoreBudget::Share& share);
-  Remaining remaining() const;
-  void await_range();
-  void wake_one_idler();
-  void guarded(const std::function<void()>& action);
+  std::optional<Lease> claim(const Choice& choose, const std::stop_token& stop) override;
+  Standing commit(const Lease& lease, std::vector<Hit> hits, const std::stop_token& stop) override;
+  Standing tend(const std::stop_token& stop) override;
+  void run();
+  void conclude(const std::string& failure);
 
   Store& store_;
   const JobId id_;
@@ -54,19 +55,16 @@ class JobRun {
   const JobTiming timing_;
   std::unique_ptr<Searcher> searcher_;  // both are released at the end
   std::optional<JobSession> session_;
-  std::stop_source stop_;
+  const std::int64_t owner_;
+  bool was_cancelled_ = false;  // belongs to the thread of run()
 
-  mutable std::mutex mutex_;  // over what follows
+  mutable std::mutex mutex_;  // over the next two
   JobRecord job_;
-  std::vector<Goal> goals_;
-  std::uint64_t settled_results_ = 0;
-  bool content_ = false;
-  std::string failure_;
-  bool turn_ = false;  // an idle worker should look for a range
-  std::condition_variable_any turn_given_;
+  std::vector<OpenGoal> served_;
   mutable std::condition_variable_any end_;
 
-  std::jthread coordinator_;  // last, so that it is joined before the rest is destroyed
+  Runner runner_;
+  std::jthread thread_;  // last, so that it is joined before the rest is destroyed
 };
 
 }  // namespace zeroword

@@ -28,7 +28,8 @@ ResultPosition resumed_position(JobId job, const std::string& token) {
   if (!(words >> state >> limit >> position.left)) throw InputError("resume_token is damaged");
   words >> position.page_token;
   if (limit > 0) position.limit = limit;
-  for (const JobState known : {JobState::running, JobState::stopped}) {
+  for (const JobState known :
+       {JobState::running, JobState::interrupted, JobState::stopped, JobState::cancelled, JobState::failed}) {
     if (state_name(known) == state) position.state = known;
   }
   return position;

@@ -3,6 +3,8 @@
 
 #include <cmath>
 #include <limits>
+#include <map>
+#include <mutex>
 
 #include "host/search/presets.hpp"
 #include "server/jobs/job_results.hpp"
@@ -199,6 +201,37 @@ void send_end(EventWriter& writer, const JobRecord& job) {
   send(writer, event);
 }
 
+// The calls of StreamSearch that are under way, by their request ids. Thread-safe.
+class OpenStreams {
+ public:
+  // Runs `search` with a token that `stop` or end() stops.
+  void run(const std::string& id, const std::stop_token& stop,
+           const std::function<void(const std::stop_token&)>& search) {
+    std::stop_source source;
+    const std::stop_callback forward(stop, [&] { source.request_stop(); });
+    std::unique_lock lock(mutex_);
+    const auto entry = streams_.emplace(id, source);
+    lock.unlock();
+    const auto forget = [&](OpenStreams* self) {
+      lock.lock();
+      self->streams_.erase(entry);
+    };
+    const std::unique_ptr<OpenStreams, decltype(forget)> registration(this, forget);
+    search(source.get_token());
+  }
+
+  void end(const std::string& id) {
+    const std::scoped_lock lock(mutex_);
+    const auto entry = streams_.find(id);
+    if (entry == streams_.end()) throw NotFoundError("no search under way has that request id");
+    entry->second.request_stop();
+  }
+
+ private:
+  std::mutex mutex_;
+  std::multimap<std::string, std::stop_source> streams_;
+};
+
 class SearchService final : public v1::Search::Service {
  public:
   explicit SearchService(Backend& backend) : backend_(backend) {}
@@ -245,8 +278,10 @@ class SearchService final : public v1::Search::Service {
   grpc::Status StreamSearch(grpc::ServerContext* context, const v1::SearchRequest* request,
                             EventWriter* writer) override {
     return answer_stoppably(backend_, *context, [&](const std::stop_token& stop) {
-      send_end(*writer, backend_.jobs.stream(resolved(*request).spec, execution_of(request->execution()),
-                                             watcher_for(*writer), stop, rule_of(stop_of(*request))));
+      streams_.run(request->request_id(), stop, [&](const std::stop_token& end) {
+        send_end(*writer, backend_.jobs.stream(resolved(*request).spec, execution_of(request->execution()),
+                                               watcher_for(*writer), end, rule_of(stop_of(*request))));
+      });
     });
   }
 
@@ -278,6 +313,7 @@ class SearchService final : public v1::Search::Service {
                         EventWriter* writer) override {
     return answer_stoppably(backend_, *context, [&](const std::stop_token& stop) {
       if (!request->resume_token().empty()) return send_rest(*request, *writer, stop);
+      if (request->so_far()) return send_so_far(*request, *writer, stop);
       const auto rule = request->has_stop() ? std::optional(rule_of(request->stop())) : std::nullopt;
       send_end(*writer,
                backend_.jobs.watch(request->job(), arrays_.tending(watcher_for(*writer, request->job())),
@@ -287,6 +323,10 @@ class SearchService final : public v1::Search::Service {
 
   grpc::Status CancelJob(grpc::ServerContext*, const v1::CancelJobRequest* request,
                          v1::Job* response) override {
+    if (!request->stream().empty()) {
+      response->set_state(v1::Job::CANCELLED);
+      return answer(backend_, [&] { streams_.end(request->stream()); });
+    }
     return answer_once(*request, *response, [&] {
       *response = job_message(arrays_.tended(backend_.jobs.cancel(request->job())));
     });
@@ -336,7 +376,16 @@ class SearchService final : public v1::Search::Service {
     send_end(writer, job);
   }
 
+  void send_so_far(const v1::WatchJobRequest& request, EventWriter& writer, const std::stop_token& stop) {
+    JobRecord job = backend_.store.job(request.job());
+    if (request.has_stop()) job.limit = rule_of(request.stop()).limit;
+    report_results(backend_.store, job, first_result(job), watcher_for(writer, job.id), JobTiming().patience,
+                   stop);
+    send_end(writer, job);
+  }
+
   Backend& backend_;
+  OpenStreams streams_;
   ArrayKeeper arrays_{backend_.store};
 };
 

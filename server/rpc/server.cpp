@@ -76,21 +76,12 @@ void offer_health_and_reflection() {
   grpc::health::v1::HealthCheckRequest::descriptor();  // links the description that reflection hands out
 }
 
-// An endless job without a limit was bounded by a --time, if at all, and that is not kept.
-bool is_left_to_resume(const JobRecord& job) {
-  return job.state == JobState::interrupted && (!job.endless || job.limit);
-}
-
 // A job that cannot go on does not hold up the others.
 void resume_job(Backend& backend, JobId id) {
   const guard::Log& log = backend.options.policy.log;
   const auto number = static_cast<std::int64_t>(id);
   try {
-    // Read again, since it may have been cancelled while the earlier ones started.
-    const JobRecord job = backend.store.job(id);
-    if (!is_left_to_resume(job)) return;
-    backend.jobs.resume(id, {}, {.limit = job.limit});
-    log.write(guard::LogLevel::kInfo, "resume", {{"job", number}});
+    if (backend.jobs.adopt(id)) log.write(guard::LogLevel::kInfo, "resume", {{"job", number}});
   } catch (const Interrupted&) {
     throw;
   } catch (const std::exception& error) {
@@ -107,7 +98,7 @@ void resume_interrupted_jobs(Backend& backend, const std::stop_token& stop) {
     do {
       const Page<JobRecord> page = with_retries(kPatience, stop, [&] { return backend.store.jobs(request); });
       for (const JobRecord& job : page.rows) {
-        if (is_left_to_resume(job)) resume_job(backend, job.id);
+        if (job.state != JobState::finished && job.state != JobState::stopped) resume_job(backend, job.id);
       }
       request.token = page.next_token;
     } while (!request.token.empty());
@@ -200,6 +191,8 @@ Server::~Server() {
   state_->server->Shutdown(std::chrono::system_clock::now() + std::chrono::seconds(1));
   policy.log.write(guard::LogLevel::kInfo, "stop", {{"calls_cut_short", unfinished}});
 }
+
+void Server::stop_jobs() { state_->backend.jobs.shutdown(); }
 
 Address Server::address() const { return state_->address; }
 

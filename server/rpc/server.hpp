@@ -37,6 +37,9 @@ class Server {
   // UNAVAILABLE.
   ~Server();
 
+  // Stops the jobs ahead of the end, keeping their progress. What they have found can still be read.
+  void stop_jobs();
+
   Address address() const;
   std::shared_ptr<grpc::Channel> in_process_channel();
 

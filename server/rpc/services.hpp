@@ -15,7 +15,10 @@ namespace zeroword::rpc {
 
 struct Backend {
   explicit Backend(const ServerOptions& given)
-      : options(given), store(given.database), jobs(store, given.accelerators, {}, given.jobs) {}
+      : options(given),
+        store(given.database),
+        jobs(store, given.accelerators, {}, given.jobs, given.listen ? Lifetime::server : Lifetime::command) {
+  }
 
   ServerOptions options;
   Store store;

@@ -95,17 +95,19 @@ JobId job_for_array(Store& store, const Spec& spec, const Execution& execution) 
 Submission submit_array(Store& store, JobId id, const ArrayRequest& request) {
   const StopRule& rule = request.rule;
   const JobRecord job = ArrayKeeper(store).tended(store.job(id));
-  store.set_limit(id, rule.limit);
-  if (job.state == JobState::finished || Goal({.limit = rule.limit}).is_met(job.settled_results))
+  JobGoals goals(store.database());
+  if (has_answer(job, rule)) {
+    goals.answered(id, rule);
     return {store.job(id), JobOrigin::answered};
+  }
 
   JobArrays arrays(store.database());
   if (const auto live = arrays.live(id); live && job.slurm_job != 0 && !fate_of_array(live->slurm)) {
-    arrays.extend(live->id, rule.limit, rule.seconds);
+    goals.add(id, rule, {.array = live->id});
     return {store.job(id), JobOrigin::joined};
   }
   Submission submission{.origin = job.candidates_done == 0 ? JobOrigin::started : JobOrigin::resumed};
-  const ArrayId array = arrays.open(id, rule.limit, rule.seconds);
+  const ArrayId array = arrays.open(id, rule);
   SlurmHandle handle;
   try {
     handle = sbatch(array_options(id, request), task_command(id, array, request.execution), submission.notes);

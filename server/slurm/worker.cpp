@@ -27,16 +27,6 @@ int granted_threads() {
   return 0;
 }
 
-bool has_met_its_limit(const JobRecord& job) {
-  return Goal({.limit = job.limit}).is_met(job.settled_results);
-}
-
-// An endless job without a limit would hold the worker for ever.
-bool is_open_to_workers(const JobRecord& job) {
-  return (job.state == JobState::running || job.state == JobState::interrupted) && !has_met_its_limit(job) &&
-         (!job.endless || job.limit);
-}
-
 class Worker {
  public:
   Worker(const WorkerOptions& options, std::stop_token stop)
@@ -67,23 +57,30 @@ class Worker {
     do {
       const Page<JobRecord> page = store_.jobs(request);
       for (const JobRecord& job : page.rows) {
-        if (is_open_to_workers(job)) return job.id;
+        const bool is_open = job.state == JobState::running || job.state == JobState::interrupted;
+        if (is_open && !goals_for(job).empty()) return job.id;
       }
       request.token = page.next_token;
     } while (!request.token.empty());
     return std::nullopt;
   }
 
-  // Nothing where there is no work for this worker.
-  std::optional<StopRule> rule_for(const JobRecord& job) {
-    if (job.state == JobState::finished || job.state == JobState::cancelled) return std::nullopt;
-    if (!options_.array) return has_met_its_limit(job) ? std::nullopt : std::optional(StopRule{job.limit});
-    const std::optional<ArrayRecord> array = arrays_.live(job.id);
-    if (!array || array->id != *options_.array || array->goal_is_met) return std::nullopt;
-    return StopRule{array->limit, array->seconds_left};
+  // The requests that this worker helps with. One that has no end would hold it for ever, so that job must be
+  // named.
+  std::vector<OpenGoal> goals_for(const JobRecord& job) {
+    std::vector<OpenGoal> goals = goals_.open(job.id, options_.array.value_or(0));
+    if (job.endless && !options_.job)
+      std::erase_if(goals, [](const OpenGoal& goal) { return !goal.rule.limit && !goal.rule.seconds; });
+    return goals;
   }
 
-  // Another request may raise the limit while a run lasts, hence the loop.
+  // To name a job for which nobody is waiting is to ask for it.
+  bool asks_for(const JobRecord& job) const {
+    return options_.job && !options_.array && !has_worked_ && job.state != JobState::cancelled &&
+           !has_answer(job, {job.limit});
+  }
+
+  // Another request may come while a run lasts, hence the loop.
   void work_on(JobId id) {
     try {
       while (patiently([&] { return run_once(id); })) continue;
@@ -103,19 +100,20 @@ class Worker {
 
   bool run_once(JobId id) {
     const JobRecord job = store_.job(id);
-    if (!rule_for(job)) return false;
+    const bool asks = goals_for(job).empty();
+    if (asks && !asks_for(job)) return false;
     Execution execution = options_.execution;
     if (execution.threads == 0) execution.threads = granted_threads();
-    auto [plan, searcher] = prepare_to_resume(store_, job, execution, options_.accelerators);
-    // Again, since the engines' trials take some of the time that is left.
-    const std::optional<StopRule> rule = rule_for(job);
-    if (!rule) return false;
-    for (const std::string& note : searcher->notes()) options_.log("note: " + note);
+    auto [plan, searcher, notes] = prepare_to_resume(store_, job, execution, options_.accelerators);
+    for (const std::string& note : notes) options_.log("note: " + note);
     const std::string opening =
         fmt::format("Job {}: working with {} on {}, {} thread{}.", id, searcher->engine(), searcher->device(),
                     searcher->workers(), searcher->workers() == 1 ? "" : "s");
 
-    JobRun run(store_, id, plan, std::move(searcher), kWorkerTiming, *rule, Role::worker);
+    JobRun run(store_, id, plan, std::move(searcher), kWorkerTiming, Role::worker, [&](std::int64_t owner) {
+      return asks ? goals_.add(id, {job.limit}, {.owner = owner}) : goals_for(job);
+    });
+    has_worked_ = true;
     options_.log(opening);
     while (!run.ended() && !stop_.stop_requested()) run.await_end(stop_);
     run.stop_and_wait();
@@ -128,6 +126,8 @@ class Worker {
   std::stop_token stop_;
   Store store_;
   JobArrays arrays_{store_.database()};
+  JobGoals goals_{store_.database()};
+  bool has_worked_ = false;
 };
 
 }  // namespace

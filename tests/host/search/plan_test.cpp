@@ -5,7 +5,7 @@
 #include "host/base/errors.hpp"
 #include "host/search/census.hpp"
 #include "host/search/exhaustive/shard_space.hpp"
-#include "host/search/pacer.hpp"
+#include "host/search/run/pacer.hpp"
 #include "tests/host/search/reference.hpp"
 #include "tests/support/support.hpp"
 

@@ -1,4 +1,4 @@
-#include "server/jobs/core_budget.hpp"
+#include "host/search/run/core_budget.hpp"
 
 #include <gtest/gtest.h>
 

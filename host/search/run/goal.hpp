@@ -2,10 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <optional>
 
 #include "host/base/stopwatch.hpp"
-#include "host/search/pacer.hpp"
 
 namespace zeroword {
 
@@ -14,7 +14,14 @@ struct StopRule {
   std::optional<double> seconds;
 };
 
-// A rule, from the moment when it began to count.
+// What is left of a StopRule.
+struct Remaining {
+  double results = std::numeric_limits<double>::infinity();
+  double seconds = std::numeric_limits<double>::infinity();
+};
+
+// A rule, from the moment when it began to count. A limit counts the settled results: those that no shard
+// still to do can precede.
 class Goal {
  public:
   explicit Goal(const StopRule& rule) : rule_(rule) {}
@@ -34,19 +41,5 @@ class Goal {
   StopRule rule_;
   Stopwatch watch_;
 };
-
-// Whether the results are told in the order of their places.
-inline bool is_ordered(const Spec& spec, const StopRule& rule) {
-  return rule.limit || spec.cofactor || spec.order == Order::kSize;
-}
-
-// Whether an m or a p may be found more than once.
-inline bool may_repeat(const Spec& spec) { return spec.method != Method::kExhaustive; }
-
-inline double results_per_candidate(const Plan& plan) {
-  const auto weight = static_cast<double>(plan.partition().weight_before(plan.shards()));
-  return plan.candidates() == 0 ? 0
-                                : results_in_weight(plan) * weight / static_cast<double>(plan.candidates());
-}
 
 }  // namespace zeroword

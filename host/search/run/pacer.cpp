@@ -1,4 +1,4 @@
-#include "host/search/pacer.hpp"
+#include "host/search/run/pacer.hpp"
 
 #include <algorithm>
 
@@ -14,6 +14,12 @@ constexpr double kMostHitsInRange = 30000;  // bounds the memory, and the size o
 
 double results_in_weight(const Plan& plan) {
   return plan.spec().hits_only ? plan.partition().hits_in_weight() : plan.partition().primes_in_weight();
+}
+
+double results_per_candidate(const Plan& plan) {
+  const auto weight = static_cast<double>(plan.partition().weight_before(plan.shards()));
+  return plan.candidates() == 0 ? 0
+                                : results_in_weight(plan) * weight / static_cast<double>(plan.candidates());
 }
 
 // Amounts of work are the plan's weights, which count an empty shard too.

@@ -1,19 +1,13 @@
 #pragma once
 
-#include <limits>
-
 #include "host/search/plan.hpp"
+#include "host/search/run/goal.hpp"
 
 namespace zeroword {
 
-// What is left of a search's --limit and --time.
-struct Remaining {
-  double results = std::numeric_limits<double>::infinity();
-  double seconds = std::numeric_limits<double>::infinity();
-};
-
 // Roughly how many results, which are hits with --hits and else primes, one unit of weight holds.
 double results_in_weight(const Plan& plan);
+double results_per_candidate(const Plan& plan);
 
 // Sizes one worker's ranges from its measured rate, so that each takes about two seconds, and less near
 // the end, the limit or the time, where the workers should finish together.

@@ -9,7 +9,7 @@
 
 #include "host/base/machine_lock.hpp"
 #include "host/base/stopwatch.hpp"
-#include "host/search/pacer.hpp"
+#include "host/search/run/pacer.hpp"
 #include "host/search/searcher.hpp"
 
 namespace zeroword {

@@ -1,0 +1,40 @@
+// The record of a search under way: which shards are still to do, and what the others gave.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <stop_token>
+#include <vector>
+
+#include "host/search/results.hpp"
+#include "host/search/shard_range.hpp"
+
+namespace zeroword {
+
+struct Lease {
+  ShardRange range;
+  std::int64_t attempt = 0;
+};
+
+struct Standing {
+  std::uint64_t settled_results = 0;
+  bool is_over = false;        // every shard is done, or the search is cancelled
+  bool needs_tending = false;  // before the next heartbeat
+};
+
+// The workers of a Runner claim and commit at once, while its own thread tends. Any call may throw
+// Interrupted after `stop`; any other exception fails the run.
+class Ledger {
+ public:
+  using Choice = std::function<ShardRange(ShardRange available)>;
+  virtual ~Ledger() = default;
+
+  // The leading shards, as many as `choose` picks, of a range that is still to do. Nothing where there is
+  // none to be had before the next tend().
+  virtual std::optional<Lease> claim(const Choice& choose, const std::stop_token& stop) = 0;
+  virtual Standing commit(const Lease& lease, std::vector<Hit> hits, const std::stop_token& stop) = 0;
+  // Called each heartbeat. It may block.
+  virtual Standing tend(const std::stop_token& stop) = 0;
+};
+
+}  // namespace zeroword
