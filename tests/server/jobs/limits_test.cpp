@@ -1,8 +1,9 @@
 // Shards that end out of order and repeat each other's results, as endless engines' do.
 #include <gtest/gtest.h>
 
+#include "db/job_arrays.hpp"
+#include "host/search/run/memory_ledger.hpp"
 #include "server/jobs/job_manager.hpp"
-#include "server/jobs/result_stream.hpp"
 #include "tests/db/sample_rows.hpp"
 #include "tests/db/test_database.hpp"
 
@@ -63,19 +64,73 @@ TEST(Limits, StoredResultsCountOnceAtTheirLeastPlace) {
   EXPECT_TRUE(hits == (std::vector<Integer>{11, 3, 7, 5}));
 }
 
-TEST(Limits, UnstoredResultsWaitForEarlierShards) {
-  const Plan plan = Plan::make(
-      resolve_spec({{"primes", "3..101"}, {"word", "32"}, {"engine", "sample"}, {"limit", "4"}}).spec);
-  std::vector<Integer> primes;
-  const Watcher watcher = collecting(primes);
-  ResultStream stream(plan, {.limit = 4}, watcher);
-  for (const auto& [shard, told] : {std::pair(2U, 0U), std::pair(0U, 1U), std::pair(1U, 4U)}) {
-    stream.add({shard, shard + 1}, repeating_shards()[shard]);
-    EXPECT_EQ(primes.size(), told);
+// A ledger with the limit 4, whose reader tells settled results from the others.
+class LedgerInMemory : public testing::Test {
+ protected:
+  void commit(std::uint64_t shard) {
+    ledger.commit({{shard, shard + 1}}, repeating_shards()[shard], {});
+    ledger.tend({});
   }
-  EXPECT_TRUE(std::equal(primes.begin(), primes.end(), kPrimesByPlace.begin()));
-  EXPECT_EQ(stream.hits(), 4U);
-  EXPECT_EQ(stream.primes(), 5U);
+
+  std::vector<Integer> settled, unsettled;
+  MemoryLedger ledger{
+      Plan::make(resolve_spec({{"primes", "3..101"}, {"word", "32"}, {"engine", "sample"}, {"limit", "4"}}).spec),
+      4,
+      {.in_order = true, .on_results = [this](std::span<const Hit> results, bool is_settled) {
+         for (const Hit& result : results)
+           (is_settled ? settled : unsettled).push_back((result.m << result.primes.at(0).x) - 1);
+       }}};
+};
+
+TEST_F(LedgerInMemory, HoldsResultsBackForEarlierShards) {
+  for (const auto& [shard, told] : {std::pair(2U, 0U), std::pair(0U, 1U), std::pair(1U, 4U)}) {
+    commit(shard);
+    EXPECT_EQ(settled.size(), told);
+  }
+  EXPECT_TRUE(std::equal(settled.begin(), settled.end(), kPrimesByPlace.begin()));
+  const Tally tally = ledger.close();
+  EXPECT_EQ(std::pair(tally.hits, tally.primes), std::pair(4UL, 5UL));
+  EXPECT_TRUE(unsettled.empty());
+}
+
+TEST_F(LedgerInMemory, ShowsWhatItHoldsWhenItIsClosed) {
+  commit(2);
+  commit(0);
+  EXPECT_EQ(ledger.close().settled_results, 1U);
+  EXPECT_TRUE(settled == std::vector<Integer>{43});
+  EXPECT_TRUE(unsettled == (std::vector<Integer>{9, 13, 111}));
+}
+
+TEST(DistinctCount, IsExactAndThenClose) {
+  constexpr std::int64_t kExact = DistinctCount::kMostKept, kMany = 5 * kExact;
+  DistinctCount count;
+  const auto add_up_to = [&](std::int64_t end) {
+    for (std::int64_t i = 0; i < end; ++i) count.add((Integer(i) << 128) + 1);
+    return count.count();
+  };
+  EXPECT_EQ(add_up_to(kExact), kExact);
+  EXPECT_EQ(add_up_to(kExact), kExact);
+  EXPECT_NEAR(add_up_to(kMany), kMany, 0.02 * kMany);
+}
+
+TEST(Limits, AnArrayKeepsTheBoundOfEachRequest) {
+  Store store(fresh_database());
+  const JobId id = sample_job(store, "spec", 4);
+  JobArrays arrays(store.database());
+  JobGoals goals(store.database());
+  const ArrayId array = arrays.open(id, {.limit = 1});
+  goals.add(id, {.seconds = 600}, {.array = array});
+  goals.add(id, {}, {.detached = true});
+
+  JobSession task(store.database(), id, "lattice", "cpu", long_lease);
+  task.commit(claim_shards(task, 1).value(), 10, repeating_shards()[0]);
+  const std::vector<OpenGoal> left = goals.open(id, array);
+  ASSERT_EQ(left.size(), 1U);
+  EXPECT_NEAR(left[0].rule.seconds.value(), 500, 100);
+  EXPECT_FALSE(arrays.live(id).value().goal_is_met);
+  goals.close(id, left);
+  EXPECT_TRUE(arrays.live(id).value().goal_is_met);
+  EXPECT_TRUE(goals.has_abandoned(id));
 }
 
 TEST(Limits, AJobRunsUntilEveryRequestIsContent) {
