@@ -5,7 +5,7 @@ target_compile_definitions(zeroword_api PRIVATE ZEROWORD_VERSION="${PROJECT_VERS
 target_compile_features(zeroword_api INTERFACE cxx_std_17)
 # packaging/zeroword-config.cmake.in defines zeroword::dependencies.
 target_link_libraries(zeroword_api PRIVATE
-  "$<BUILD_INTERFACE:zeroword_settings;zeroword_runner;zeroword_tuning>"
+  "$<BUILD_INTERFACE:zeroword_settings;zeroword_search;zeroword_tuning>"
   $<INSTALL_INTERFACE:zeroword::dependencies>)
 
 function(zeroword_archive_objects folder)

@@ -209,6 +209,10 @@ def test_the_endless_jobs_of_the_first_release_keep_their_limits_and_go_on(zerow
     assert "No job is open" in zeroword.run("worker", "--db", url_of(zeroword)).stderr
     for number, limit in ((4, 2), (5, 1)):
         first = zeroword.json("jobs", "watch", number)
-        more = zeroword.json("jobs", "show", number)["primes"] + 1
-        found = zeroword.json("jobs", "resume", number, "--limit", more)
-        assert (len(first), len(found), found[:limit]) == (limit, more, first)
+        assert len(first) == limit
+        before = zeroword.json("jobs", "show", number)["candidates_done"]
+        resumed = zeroword.start("jobs", "resume", number, *ONE_THREAD)
+        eventually(lambda job=number, done=before: zeroword.json("jobs", "show", job)["candidates_done"] > done)
+        resumed.send_signal(signal.SIGINT)
+        finish(resumed, 130)
+        assert zeroword.json("jobs", "resume", number, "--limit", limit) == first

@@ -1,3 +1,1 @@
-zeroword_library(runner
-  SOURCES core_budget.cpp memory_ledger.cpp pacer.cpp runner.cpp
-  DEPENDS zeroword_search)
+zeroword_search_method(runner SOURCES core_budget.cpp memory_ledger.cpp pacer.cpp runner.cpp)

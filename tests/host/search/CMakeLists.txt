@@ -4,7 +4,7 @@ zeroword_library(search_checks SOURCES planted.cpp reference.cpp
 zeroword_test(search
   SOURCES engines_test.cpp faults_test.cpp neon_test.cpp plan_test.cpp searcher_test.cpp spec_test.cpp
           tile_test.cpp
-  DEPENDS zeroword_search_checks zeroword_runner)
+  DEPENDS zeroword_search_checks)
 
 set(neon_guest ${CMAKE_CURRENT_BINARY_DIR}/neon_guest)
 target_compile_definitions(search_test PRIVATE ZEROWORD_NEON_GUEST="${neon_guest}")
