@@ -212,7 +212,9 @@ def test_the_endless_jobs_of_the_first_release_keep_their_limits_and_go_on(zerow
         assert len(first) == limit
         before = zeroword.json("jobs", "show", number)["candidates_done"]
         resumed = zeroword.start("jobs", "resume", number, *ONE_THREAD)
-        eventually(lambda job=number, done=before: zeroword.json("jobs", "show", job)["candidates_done"] > done)
+        eventually(
+            lambda job=number, done=before: zeroword.json("jobs", "show", job)["candidates_done"] > done
+        )
         resumed.send_signal(signal.SIGINT)
         finish(resumed, 130)
         assert zeroword.json("jobs", "resume", number, "--limit", limit) == first

@@ -74,7 +74,8 @@ class LedgerInMemory : public testing::Test {
 
   std::vector<Integer> settled, unsettled;
   MemoryLedger ledger{
-      Plan::make(resolve_spec({{"primes", "3..101"}, {"word", "32"}, {"engine", "sample"}, {"limit", "4"}}).spec),
+      Plan::make(
+          resolve_spec({{"primes", "3..101"}, {"word", "32"}, {"engine", "sample"}, {"limit", "4"}}).spec),
       4,
       {.in_order = true, .on_results = [this](std::span<const Hit> results, bool is_settled) {
          for (const Hit& result : results)
