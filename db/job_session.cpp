@@ -142,7 +142,6 @@ CommitOutcome JobSession::store(Connection& connection, const Lease& lease, std:
   const Place beyond{std::numeric_limits<std::uint64_t>::max()};
   const Place front = first_open.skip_null() ? beyond : Place{order_.group_of(first_open.number())};
 
-  if (order_.may_repeat) connection.query("SELECT FROM searches WHERE id = $1 FOR NO KEY UPDATE", {job_});
   const NewResults added =
       write_results(connection, {job_, word_, sign_, order_.may_repeat, hits_only_}, hits);
   // Last and in one statement, because every commit of the job takes its turn at this row.

@@ -1,4 +1,4 @@
-// The orders in which primes can be listed. Each key is spelt as its index in the schema spells it.
+// The orders in which primes can be listed. A key that has an index is spelt as the schema spells it.
 #pragma once
 
 #include <string>

@@ -75,36 +75,22 @@ PrimeSelect::PrimeSelect(Connection& connection, const PrimeQuery& query)
     if (job.empty()) throw unknown_job(*query.job);
     RowReader row = job[0];
     const int job_word = row.number(), job_sign = row.number();
+    least_word_ = job_word;
     if (word == job_word) word.reset();  // it is then each row's own, which has the indexes
     where_ = nearly_always(fmt::format("primes.word = {} AND sign = {}", job_word, job_sign));
     from_ += " JOIN findings ON findings.p = primes.p AND search_id = " + bind(*query.job, "integer");
     // The rows of one x lie together by p, often far from the job's first.
     along_findings_ = query.by_place || (field_->key.empty() && query.x.empty());
   }
-  choose_word(word, query.free_words > 0 || query.zero_words > 0 || query.spare_bits > 0 ||
-                        field_->key.starts_with('{'));
+  if (word) {
+    word_ = std::to_string(*word);
+    least_word_ = *word;
+  }
+  zero_word_count_ = fmt::format("zero_word_count(zero_runs, {})", word_);
+  spare_bits_ = fmt::format("(({0} - bits % {0}) % {0})", word_);
   filter(query);
   if (!query.job) choose_variant();
   choose_order(query);
-}
-
-void PrimeSelect::choose_word(std::optional<int> word, bool filters_words) {
-  if (word) word_ = std::to_string(*word);
-  std::string indexed_word = word_;
-  if (filters_words && word != 32 && word != 64) {
-    const Rows range = connection_.query("SELECT min(word), max(word) FROM primes");
-    RowReader row = range[0];
-    const std::int64_t least = row.number(), greatest = row.number();
-    least_word_ = std::max(least_word_, static_cast<int>(least));
-    // Other sizes have indexes only as each prime's own.
-    if (word == least && word == greatest) {
-      indexed_word = "primes.word";
-      where_ += " AND primes.word = " + word_;
-    }
-  }
-  if (word) least_word_ = *word;
-  zero_word_count_ = fmt::format("zero_word_count(zero_runs, {})", indexed_word);
-  spare_bits_ = fmt::format("(({0} - bits % {0}) % {0})", indexed_word);
 }
 
 // Each prime once, as the first of its variants that passes the filters.

@@ -38,7 +38,6 @@ class PrimeSelect {
 
  private:
   std::string bind(Parameter value, const char* type);
-  void choose_word(std::optional<int> word, bool needs_range);
   void filter(const PrimeQuery& query);
   void choose_variant();
   std::string kernel_condition(const PrimeQuery& query);

@@ -70,15 +70,12 @@ std::uint64_t merge_hits(Connection& connection, const ResultTarget& target, std
 
 // Gives the number of hits that are new to the job.
 std::uint64_t write_hits(Connection& connection, const ResultTarget& target, std::span<const Hit> hits) {
-  if (!connection.query("SELECT stores_every_hit FROM searches WHERE id = $1", {target.job})[0].boolean()) {
-    std::vector<Hit> fertile;
-    for (const Hit& hit : hits) {
-      if (!hit.primes.empty()) fertile.push_back({hit.m, hit.factors, hit.zero_words});
-    }
-    if (!fertile.empty()) merge_hits(connection, target, fertile);
+  if (!connection.query("SELECT stores_every_hit FROM searches WHERE id = $1", {target.job})[0].boolean())
     return std::ranges::count(hits, false, &Hit::is_repeat);
+  if (target.may_repeat) {
+    connection.query("SELECT FROM searches WHERE id = $1 FOR NO KEY UPDATE", {target.job});
+    return merge_hits(connection, target, hits);
   }
-  if (target.may_repeat) return merge_hits(connection, target, hits);
   copy_hits(connection, target, hits);
   return hits.size();
 }

@@ -16,7 +16,7 @@ struct ResultTarget {
   JobId job = 0;
   int word = 0;
   int sign = -1;
-  // An m or a p may come again, and then keeps its least place. Such writes to one job must take turns.
+  // An m or a p may come again, and then keeps its least place.
   bool may_repeat = false;
   bool hits_only = false;  // otherwise only primes keep their places
 };
@@ -27,7 +27,7 @@ struct NewResults {
 };
 
 // Writes hits and their primes in bulk, inside the caller's transaction, and counts those new to the job.
-// Where every candidate is a hit, and the job is for primes, a hit that gave none is only counted.
+// Where every candidate is a hit, and the job is for primes, the hits are only counted.
 NewResults write_results(Connection& connection, const ResultTarget& target, std::span<const Hit> hits);
 
 }  // namespace zeroword

@@ -251,11 +251,21 @@ Page<HitRecord> Store::hits(JobId id, const PageRequest& request) {
   Page<HitRecord> page;
   database_.with_connection([&](Connection& connection) {
     Transaction transaction(connection);
-    about_job(connection, "SELECT FROM searches WHERE id = $1::bigint", id);
+    const bool stores_every_hit =
+        about_job(connection, "SELECT stores_every_hit FROM searches WHERE id = $1::bigint", id)[0].boolean();
     // Just after a search the statistics are stale, and the planner would sort all its hits for every page.
     connection.execute("SET LOCAL enable_sort = off");
+    const auto page_of = [](const std::string& table) {
+      return fmt::format(
+          "(SELECT DISTINCT ON (m) m, factors, m_bits, zero_words FROM {} "
+          "WHERE search_id = $1 AND m > $2 ORDER BY m LIMIT $3)",
+          table);
+    };
+    // Release 0.1.0 stored every hit of every job.
+    const std::string pages =
+        page_of("hits") + (stores_every_hit ? "" : " UNION " + page_of("hits_of_findings"));
     const Rows rows = connection.query(
-        "SELECT m, factors, m_bits, zero_words FROM hits WHERE search_id = $1 AND m > $2 ORDER BY m LIMIT $3",
+        "SELECT m, factors, m_bits, zero_words FROM (" + pages + ") AS pages ORDER BY m LIMIT $3",
         {id, after, size + 1});
     transaction.commit();
     for (int i = 0; i < std::min(size, rows.size()); ++i) {

@@ -7,8 +7,11 @@ CREATE INDEX further_variants ON primes (variant) WHERE variant <> 0;
 
 -- Each index costs every new prime some microseconds, which a search that tests all its candidates feels. These
 -- served only rare orders, or rows that no filter wants.
-DROP INDEX primes_by_m_bits, primes_by_sign, primes_by_spare_bits_32, primes_by_spare_bits_64,
-  primes_by_capped_smoothness, primes_by_zero_words_32, primes_by_zero_words_64;
+DROP INDEX primes_by_m_bits, primes_by_sign, primes_by_word, primes_by_capped_smoothness,
+  primes_by_spare_bits, primes_by_spare_bits_32, primes_by_spare_bits_64,
+  primes_by_zero_words, primes_by_zero_words_32, primes_by_zero_words_64;
+CREATE INDEX primes_by_zero_words ON primes (zero_word_count(zero_runs, word), bits, p_lead, x)
+  WHERE zero_runs <> '{}';
 CREATE INDEX primes_by_zero_words_32 ON primes (zero_word_count(zero_runs, 32), bits, p_lead, x)
   WHERE zero_runs <> '{}';
 CREATE INDEX primes_by_zero_words_64 ON primes (zero_word_count(zero_runs, 64), bits, p_lead, x)
@@ -164,8 +167,22 @@ SELECT p, expression, x, sign, bits, (word - bits % word) % word AS spare_bits, 
 FROM primes WHERE variant = 0;
 COMMENT ON COLUMN zeroword.primes.word IS 'A word size, in bits, of a search or import that gave it: the widest with a zero or free word, or else the first.';
 
--- A search for primes that asks for no zero or free word has every candidate as a hit. Only those that give a
--- prime are stored. The spec is in its canonical form, which never changes.
+-- A search for primes that asks for no zero or free word has every candidate as a hit. It adds nothing to
+-- `hits`: those that gave a prime follow from its findings. The spec is in its canonical form, which never changes.
 ALTER TABLE searches ADD COLUMN stores_every_hit boolean GENERATED ALWAYS AS (
   hits_only OR spec !~ '--zero-words 0( |$)' OR spec ~ '--free-words [1-9]') STORED;
+
+CREATE VIEW hits_of_findings AS
+SELECT search_id, m, factors, m_bits, zero_words(zero_runs, searches.word) AS zero_words
+FROM searches JOIN findings ON search_id = searches.id
+  JOIN primes ON primes.p = findings.p AND primes.sign = searches.sign AND primes.word = searches.word
+WHERE NOT stores_every_hit;
+
+CREATE OR REPLACE VIEW zeroword.hits AS
+SELECT search_id AS job, m, factors, m_bits, zero_words, word
+FROM (SELECT search_id, m, factors, m_bits, zero_words FROM hits
+      UNION ALL
+      SELECT DISTINCT * FROM hits_of_findings AS found
+      WHERE NOT EXISTS (SELECT FROM hits WHERE search_id = found.search_id AND m = found.m)) AS kept
+  JOIN (SELECT id AS search_id, word FROM searches) AS search USING (search_id);
 COMMENT ON VIEW zeroword.hits IS 'One row for each search and each m that meets its conditions on m. A search that asks for neither zero words, free words nor --hits keeps only the m that gave a prime.';

@@ -150,7 +150,7 @@ def rows_of_the_first_release(job, primes):
     statements = [
         """insert into searches (spec, spec_hash, plan, word, sign, hits_only, endless, results_per_candidate,
                                  shards, candidates, candidates_are_exact, finished_at)
-           values ('', '{0}', '', {word}, {sign}, false, false, 0, 0, 0, true, now())
+           values ('--zero-words 0', '{0}', '', {word}, {sign}, false, false, 0, 0, 0, true, now())
         """.format(job, **primes[0])
     ]
     for row in primes:
@@ -192,6 +192,7 @@ def test_findings_of_the_first_release_get_the_form_that_their_job_found(empty, 
 
     for job, primes in enumerate(found, 1):
         assert forms(empty.json("list", "--job", job)) == forms(primes)
+        assert len(empty.json("jobs", "show", job, "--hits")) == len(primes)
         free = [row for row in primes if int(row["m"], 16) % 256 == 1]
         assert expressions(empty.json("list", "--job", job, "--word", 8, "--free-words", 1)) == expressions(
             free
@@ -202,10 +203,10 @@ def test_findings_of_the_first_release_get_the_form_that_their_job_found(empty, 
 @pytest.mark.parametrize(
     "spec",
     [
-        ["--cofactor", "1..1999", "--x", 248],
+        ["--cofactor", "1..19999", "--x", 8],
         ["--cofactor", "1..299", "--x", "60..160", "--order", "size"],
     ],
-    ids=["one x", "an m in many shards"],
+    ids=["two pages", "an m in many shards"],
 )
 def test_where_every_candidate_is_a_hit_only_those_with_primes_are_stored(empty, spec):
     primes = empty.json("search", *spec)
@@ -213,6 +214,7 @@ def test_where_every_candidate_is_a_hit_only_those_with_primes_are_stored(empty,
     assert job["hits"] == job["candidates"] == (int(spec[1].split("..")[1]) + 1) // 2
     stored = [hit["m"] for hit in empty.json("jobs", "show", 1, "--hits")]
     assert sorted(stored) == sorted({row["m"] for row in primes}) and len(stored) < job["hits"]
+    assert empty.sql("select m from zeroword.hits order by m") == [str(int(m, 16)) for m in stored]
 
 
 @pytest.mark.parametrize(
