@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <random>
+#include <set>
 
 #include "host/base/errors.hpp"
 #include "host/number/form.hpp"
@@ -55,14 +56,24 @@ std::map<std::string, SortKey> sort_keys(const PrimeRecord& prime) {
           {"proof", {0, prime.proof}}};
 }
 
-std::vector<PrimeRecord> naive_answer(const std::vector<Hit>& hits, const PrimeQuery& query, int word) {
+// The word sizes in which the primes of a hit may be seen, the preferred first.
+using WordsOf = std::function<std::vector<int>(const Hit&)>;
+WordsOf only_word(int word) {
+  return [word](const Hit&) { return std::vector{word}; };
+}
+
+std::vector<PrimeRecord> naive_answer(const std::vector<Hit>& hits, const PrimeQuery& query,
+                                      const WordsOf& words_of) {
   const bool descending = query.sort.starts_with('-');
   std::map<std::pair<SortKey, Integer>, PrimeRecord> sorted;
   for (Hit hit : hits) {
-    hit.zero_words = zero_words(hit.m, word);
-    for (const PrimeRecord& prime : prime_records(hit, word)) {
-      if (matches(prime, query))
-        sorted[{sort_keys(prime).at(query.sort.substr(descending)), prime.p}] = prime;
+    std::set<Integer> shown;
+    for (const int word : words_of(hit)) {
+      hit.zero_words = zero_words(hit.m, word);
+      for (const PrimeRecord& prime : prime_records(hit, word)) {
+        if (matches(prime, query) && shown.insert(prime.p).second)
+          sorted[{sort_keys(prime).at(query.sort.substr(descending)), prime.p}] = prime;
+      }
     }
   }
   std::vector<PrimeRecord> primes;
@@ -92,6 +103,14 @@ TEST(Store, AnswersQueriesAsANaiveFilterDoes) {
   finished_job(store, "all", all, 32);
   const JobId second = finished_job(store, "some", some, 13);
 
+  const WordsOf as_met = [&](const Hit& hit) {
+    const auto has_words = [&](int word) {
+      return !zero_words(hit.m, word).empty() || (hit.m - 1).trailing_zeros() >= word;
+    };
+    if (hit.m < some.front().m || hit.m > some.back().m) return std::vector{32};
+    return has_words(13) && !has_words(32) ? std::vector{13, 32} : std::vector{32, 13};
+  };
+
   const auto fields = sort_keys(prime_records(all[0], 32)[0]);
   const auto sometimes = [&] { return random() % 4 == 0; };
   std::size_t rows = 0;
@@ -107,15 +126,15 @@ TEST(Store, AnswersQueriesAsANaiveFilterDoes) {
     if (sometimes()) query.spare_bits = random() % 12;
     if (sometimes()) query.smoothness = power_of_two(40 + random() % 40) + 1;
     if (sometimes()) query.limit = random() % 80;
-    const auto expected =
-        naive_answer(query.job ? some : all, query, query.word.value_or(query.job ? 13 : 32));
+    const auto expected = naive_answer(query.job ? some : all, query,
+                                       query.word || query.job ? only_word(query.word.value_or(13)) : as_met);
     ASSERT_TRUE(paged(store, query, 37) == expected) << "round " << round << ", sorted by " << query.sort;
     ASSERT_EQ(store.count_primes(query), expected.size());
     rows += expected.size();
   }
   EXPECT_GT(rows, 1000U);
 
-  const PrimeRecord shared = prime_records(some[0], 32)[0];
+  const PrimeRecord shared = naive_answer({some[0]}, {}, as_met)[0];
   const PrimeDetails details = store.find_prime(shared.p).value();
   EXPECT_TRUE(details.prime == shared);
   EXPECT_EQ(details.certificate, some[0].primes[0].proof.certificate);
@@ -132,7 +151,7 @@ TEST(Store, StreamsAndPagesManyRows) {
   for (const PrimeQuery& query : {PrimeQuery{.job = id}, PrimeQuery{.sort = "-cost", .limit = 2100}}) {
     std::vector<PrimeRecord> streamed;
     store.stream_primes(query, [&](auto page) { streamed.insert(streamed.end(), page.begin(), page.end()); });
-    EXPECT_TRUE(streamed == naive_answer(hits, query, 32));
+    EXPECT_TRUE(streamed == naive_answer(hits, query, only_word(32)));
   }
   const Page<HitRecord> first = store.hits(id);
   const Page<HitRecord> second = store.hits(id, {0, first.next_token});

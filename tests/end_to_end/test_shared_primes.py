@@ -161,7 +161,7 @@ def rows_of_the_first_release(job, primes):
             """insert into primes values ({0}, {1}, {x}, {sign}, {bits}, {m_bits}, {word}, {2},
                    array[{3}]::int4range[], '{expression}', '{factors}', {smoothness}, {cost}, '{proof}')
                  on conflict do nothing;
-               insert into hits values ({4}, {m_bits}, {1}, '{factors}', array[]::integer[]);
+               insert into hits values ({4}, {m_bits}, {1}, '{factors}', array{zero_words}::integer[]);
                insert into findings values ({4}, {0})""".format(p, m, free_bits, ", ".join(runs), job, **row)
         )
     return statements
