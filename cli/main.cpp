@@ -46,14 +46,15 @@ int fail(const std::exception& error, int status) {
 }
 
 int run_program(int count, const char* const* words) {
+  int status = 0;
   try {
     handle_signals();
     rpc::silence_library_logs();
-    const int status = dispatch(program(), std::string(rpc::version()), count, words);
+    status = dispatch(program(), std::string(rpc::version()), count, words);
     flush_results();
     return status;
   } catch (const ClosedPipe&) {
-    return 0;
+    return status;
   } catch (const Interrupted&) {
     return kInterruptedStatus;
   } catch (const InputError& error) {

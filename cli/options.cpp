@@ -37,12 +37,20 @@ void declare_options(CLI::App& app, const std::vector<Option>& options, const st
     } else {
       const auto keep = [&flags, &option](const std::string& value) {
         // A flag of the program may stand both before and after the command.
-        std::string& kept = flags[option.name];
-        kept = option.repeats && !kept.empty() ? kept + "," + value : value;
+        const auto [kept, is_first] = flags.emplace(option.name, value);
+        if (is_first) return;
+        if (option.repeats) {
+          kept->second += (kept->second.empty() ? "" : ",") + value;
+        } else if (kept->second != value) {
+          // The values are not quoted, since a URL may hold a password.
+          throw CLI::ValidationError(
+              fmt::format("--{} is given twice, with different values; give it once", option.name));
+        }
       };
-      CLI::Option* declared = app.add_option_function<std::string>("--" + name, keep, option.help);
-      declared->type_name(option.value)->group(group);
-      if (option.repeats) declared->join(',');
+      app.add_option_function<std::string>("--" + name, keep, option.help)
+          ->type_name(option.value)
+          ->group(group)
+          ->trigger_on_parse();
     }
   }
 }
@@ -168,6 +176,11 @@ int dispatch(const Command& program, const std::string& version, int count, cons
   } catch (const CLI::CallForHelp&) {
     print(app.help());
     return 0;
+  } catch (const CLI::ArgumentMismatch& error) {
+    const std::string_view what = error.what();
+    const std::string_view flag =
+        what.substr(0, what.find_first_of(": ")).substr(what.starts_with("--") ? 2 : 0);
+    mistake = fmt::format("--{} {}", flag, what.ends_with("missing") ? "needs a value" : "takes no value");
   } catch (const CLI::ParseError& error) {
     mistake = error.what();
   }

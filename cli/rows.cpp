@@ -8,6 +8,23 @@
 
 namespace zeroword::cli {
 
+namespace {
+
+// A column has one type, and programs read no larger number exactly. Another column has every value as text.
+Cell figure_cell(const std::string& hex) {
+  Cell cell = Cell::usually_small(hex);
+  return cell.is_number() ? cell : Cell();
+}
+
+}  // namespace
+
+void show_large_figures(Row& prime) {
+  for (Field& field : prime) {
+    if ((field.name == "smoothness" || field.name == "cost") && !field.value.has_value())
+      field.value = select(prime, {field.name + "_hex"}).front().value;
+  }
+}
+
 Row hit_row(const v1::Hit& hit, Format format) {
   const Row row{{"m", hit.m()},
                 {"factors", Cell::formula(hit.factors())},
@@ -26,8 +43,8 @@ Row prime_row(const v1::Prime& prime, Format format, const std::vector<std::stri
           {"m_bits", prime.m_bits()},
           {"zero_words", Cell::list(prime.zero_words())},
           {"spare_bits", prime.spare_bits()},
-          {"smoothness", Cell::usually_small(prime.smoothness())},
-          {"cost", Cell::usually_small(prime.cost())},
+          {"smoothness", figure_cell(prime.smoothness())},
+          {"cost", figure_cell(prime.cost())},
           {"proof", prime.proof()},
           {"factors", Cell::formula(prime.factors())},
           {"p", prime.p()},
@@ -52,7 +69,10 @@ Row prime_row(const v1::Prime& prime, Format format, const std::vector<std::stri
     row.push_back({"core", Cell::optional(prime.core())});
     row.push_back({"estimated", prime.core().empty() ? Cell() : Cell(true)});
   }
+  row.push_back({"smoothness_hex", Cell::optional(prime.smoothness())});
+  row.push_back({"cost_hex", Cell::optional(prime.cost())});
   if (!is_for_people(format)) return row;
+  show_large_figures(row);
 
   // As a comment, so that the cell still reads as the prime, and few names cost no column.
   if (format == Format::kTable && !prime.name().empty() && !wanted("name")) {

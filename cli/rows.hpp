@@ -11,6 +11,9 @@ Row hit_row(const v1::Hit& hit, Format format);
 // `also` names further fields: those that a format for people would leave out, and "ns", "cycles" or
 // "instructions".
 Row prime_row(const v1::Prime& prime, Format format, const std::vector<std::string>& also = {});
+// For people, `smoothness` and `cost` hold the values that programs find only in `smoothness_hex` and
+// `cost_hex`.
+void show_large_figures(Row& prime);
 // An estimate has no value for a time or the machine. `with_estimates` adds the fields that only they have.
 Row measurement_row(const v1::Measurement& measurement, bool with_estimates = false);
 Row job_row(const v1::Job& job);

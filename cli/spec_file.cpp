@@ -4,6 +4,7 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "cli/input.hpp"
@@ -68,6 +69,32 @@ std::string range_text(const std::string& key, const toml::node& node) {
   return scalar_text(key, *ends->get(0)) + ".." + scalar_text(key, *ends->get(1));
 }
 
+// TOML reads 41#+1 as 41, 1.000 as 1, and rounds a long float.
+void refuse_misread_numbers(const toml::node& node, const std::vector<std::string_view>& lines) {
+  if (const toml::array* items = node.as_array()) {
+    for (const toml::node& item : *items) refuse_misread_numbers(item, lines);
+  } else if (const toml::table* table = node.as_table()) {
+    for (const auto& [key, item] : *table) refuse_misread_numbers(item, lines);
+  }
+  const toml::source_position place = node.source().begin;
+  if (!node.is_number() || place.line > lines.size()) return;
+  std::string_view written = lines[place.line - 1];
+  for (toml::source_index column = 1; column < place.column; ++column)
+    written.remove_prefix(character_size(written));
+  written = written.substr(0, written.find_first_of(" \t,]}"));
+  if (written.find('#') != std::string_view::npos) {
+    throw InputError(fmt::format("'{}' needs quotes as a primorial, or a blank before the '#' of a comment",
+                                 excerpt_of(written)));
+  }
+  if (node.is_floating_point() &&
+      (std::abs(node.value_or(0.0)) >= 0x1p53 ||
+       (written.ends_with(".000") && without_zero_fraction(written) == written))) {
+    throw InputError(
+        fmt::format("'{}' may have digit groups or lose digits; write it without a point, in quotes",
+                    excerpt_of(written)));
+  }
+}
+
 // The flag's value as a command line has it.
 std::string flag_text(const std::string& key, const toml::node& node) {
   if (is_among(key, {"hits", "squarefree"})) {
@@ -94,9 +121,11 @@ SpecFile::SpecFile(const std::string& path, Arguments& arguments) : name_(printa
   const auto at_line = [&](std::size_t line, std::string_view cause) {
     return InputError(fmt::format("{}, line {}: {}", name_, line, printable(std::string(cause))));
   };
+  const std::string text = spec_file_text(path);
+  const std::vector<std::string_view> lines = split_at(text, "\n");
   toml::table table;
   try {
-    table = toml::parse(spec_file_text(path));
+    table = toml::parse(text);
   } catch (const toml::parse_error& error) {
     throw at_line(error.source().begin.line,
                   fmt::format(R"({} (this is TOML: text and ranges need quotes, as in primes = "3..19"))",
@@ -110,6 +139,7 @@ SpecFile::SpecFile(const std::string& path, Arguments& arguments) : name_(printa
     try {
       require_known_key(key);
       if (!keys.insert(key).second) throw InputError(key + " is given twice");
+      if (key != "time") refuse_misread_numbers(node, lines);
       // Each bound in a table of exponents has a line of its own.
       if (key == "exponent" && node.is_table()) {
         for (const auto& [prime, bound] : *node.as_table()) {

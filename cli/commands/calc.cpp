@@ -3,11 +3,13 @@
 
 #include <algorithm>
 #include <thread>
+#include <utility>
 
 #include "cli/client.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/input.hpp"
 #include "host/base/errors.hpp"
+#include "host/base/unicode.hpp"
 #include "host/calc/byte_strings.hpp"
 #include "host/calc/digits.hpp"
 #include "host/calc/line_splitter.hpp"
@@ -56,12 +58,20 @@ void send_batch(CalcStream& stream, calc::Batch& batch) {
   batch.pairs.clear();
 }
 
+void tell_unread_columns(const calc::Header& header) {
+  for (const std::string& title : header.unread_titles()) {
+    if (!title.empty())
+      tell(fmt::format("The column '{}' names no operand, and is not read.", excerpt_of(title)));
+  }
+}
+
 // Whatever has arrived is sent before more is awaited: a typed line goes alone, and a file in large batches.
 void send_lines(CalcStream& stream, Input& input, calc::RowParser& parser, RowLines* row_lines,
                 const std::stop_token& stop) {
   constexpr std::size_t kBatchBytes = 128 << 10;
   calc::LineSplitter lines;
   calc::Batch batch;
+  bool has_told_columns = false;
   for (bool has_more = true; has_more;) {
     const std::string_view bytes = input.read(stop);
     has_more = !bytes.empty();
@@ -70,6 +80,7 @@ void send_lines(CalcStream& stream, Input& input, calc::RowParser& parser, RowLi
       while (const auto line = lines.next()) {
         const std::size_t size_before = batch.operands.size();
         parser.parse(*line, batch);
+        if (parser.header() && !std::exchange(has_told_columns, true)) tell_unread_columns(*parser.header());
         if (row_lines != nullptr && batch.operands.size() > size_before)
           row_lines->add_row(lines.line_number());
         if (batch.operands.size() >= kBatchBytes) send_batch(stream, batch);
@@ -265,6 +276,7 @@ Command calc_command() {
   pow                              a exponent
   sop                              a0 b0 a1 b1 ..., for a0*b0 + a1*b1 + ...
 With fp2- before OP, each element is two numbers: re im.
+Below a header, such as e,a or im,re, the columns go by their names.
 The inverse of 0 is 0. sqrt prints the even root, or "none".
 x25519 and x448 take no PRIME. Their lines are `scalar u`, in RFC 7748's hexadecimal.
 pairing takes a curve: bls12-381, bls24-509, 'bls12(SEED)' or 'bls24(SEED)'. Its lines are

@@ -32,15 +32,17 @@ int run_doctor(const Arguments& arguments) {
     checks.rows.push_back(check_row(check));
     ++tally[check.outcome()];
   }
-  write_record(format,
-               {{"version", diagnosis.version()},
-                {"machine", diagnosis.machine()},
-                {"cpu", diagnosis.cpu()},
-                {"instruction_sets", diagnosis.instruction_sets()},
-                {"compiler", Cell::optional(diagnosis.compiler())}},
-               {checks});
-  tell(fmt::format("{} passed, {} failed, {} skipped.", counted(tally[v1::Check::PASSED], "check"),
-                   tally[v1::Check::FAILED], tally[v1::Check::SKIPPED]));
+  print_if_read([&] {
+    write_record(format,
+                 {{"version", diagnosis.version()},
+                  {"machine", diagnosis.machine()},
+                  {"cpu", diagnosis.cpu()},
+                  {"instruction_sets", diagnosis.instruction_sets()},
+                  {"compiler", Cell::optional(diagnosis.compiler())}},
+                 {checks});
+    tell(fmt::format("{} passed, {} failed, {} skipped.", counted(tally[v1::Check::PASSED], "check"),
+                     tally[v1::Check::FAILED], tally[v1::Check::SKIPPED]));
+  });
   return tally[v1::Check::FAILED] == 0 ? 0 : 1;
 }
 

@@ -35,6 +35,7 @@ v1::ImportProgress send_primes(const Arguments& arguments, Client& client, const
   const double size = input ? size_of_file(arguments.operands.front()) : 0;
   v1::ImportRequest request;
   request.set_request_id(request_id);
+  request.set_skip_bad(arguments.has("skip-bad"));
   if (const auto word = arguments.number("word", {8, 64})) request.set_word(static_cast<std::int32_t>(*word));
   v1::ImportProgress done;
   client.converse(&v1::Catalog::Stub::ImportPrimes, [&](auto& stream, grpc::ClientContext&) {
@@ -76,6 +77,7 @@ int import_file(const Arguments& arguments) {
              {"added", done.added()},
              {"duplicates", done.rows() - done.added()},
              {"probable", done.probable()}};
+  if (arguments.has("skip-bad")) counts.push_back({"skipped", done.skipped()});
   if (done.measurements() > 0) counts.push_back({"measurements", done.measurements()});
   write_record(format, counts);
   if (done.probable() > 0) {
@@ -92,9 +94,11 @@ Command import_command() {
           .summary = "Prove the primes of a file, and add them to the catalogue",
           .operands = {"FILE", 0, 1},
           .options = {{"word", "W", "the word size of rows that have none, 8 to 64 (32)"},
+                      {"skip-bad", "", "keep the good rows of a file that has bad ones"},
                       {"published", "", "instead of a file, every published prime"}},
-          .notes = R"(FILE is CSV with a column p or expression, JSON, JSON Lines, or one prime a line
-in any notation; - is standard input. It adds every row or none.
+          .notes = R"(FILE is CSV with a column p or expression, JSON, JSON Lines, ABC, or one prime a
+line in any notation; - is standard input. Every bad row is named, and without
+--skip-bad nothing is then added.
 FILE may also be a log with the output of a library's `make bench`, whose times are stored.
 
 Examples:

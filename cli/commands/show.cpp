@@ -1,6 +1,7 @@
 // zeroword show
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <set>
 
 #include "cli/certificate_file.hpp"
@@ -17,6 +18,7 @@ namespace {
 Row form_fields(const v1::PrimeDetails& details, Format format) {
   Row fields = prime_row(details.prime(), Format::kJson);
   if (is_for_people(format)) {
+    show_large_figures(fields);
     fields = select(fields, {"name", "scheme", "source", "expression", "bits", "x", "m_bits", "zero_words",
                              "spare_bits", "smoothness", "cost", "proof", "sign", "word"});
   }
@@ -74,7 +76,7 @@ std::string savings_sentence(const v1::Radix& radix) {
 }
 
 void print_savings(const v1::PrimeDetails& details) {
-  if (details.radices().empty() || !details.radices(0).has_savings()) return;
+  if (std::ranges::none_of(details.radices(), &v1::Radix::has_savings)) return;
   print(
       "\nMultiplications in a reduction, against a generic prime of this size. Where it\n"
       "is lazy, the spare bits also save a multiplication its final subtraction.\n");
@@ -86,7 +88,9 @@ void print_savings(const v1::PrimeDetails& details) {
             {"multiplications", savings_sentence(radix)}};
   };
   Table table(Format::kTable, row_of({}));
-  for (const v1::Radix& radix : details.radices()) table.add(row_of(radix));
+  for (const v1::Radix& radix : details.radices()) {
+    if (radix.has_savings()) table.add(row_of(radix));
+  }
   table.finish();
 }
 
@@ -99,7 +103,7 @@ void print_radix(const v1::Radix& radix) {
   for (const v1::Radix::Count& count : radix.counts()) {
     counts.push_back(fmt::format("{}={}", count.algorithm(), count.multiplications()));
   }
-  fields.push_back({"multiplications", Cell::list(counts)});
+  if (!counts.empty()) fields.push_back({"multiplications", Cell::list(counts)});
   print("\n");
   write_record(Format::kTable, fields);
 }

@@ -17,7 +17,7 @@ void print_verdict(const char* verdict, const Answer& answer, Format format) {
              {"proof", Cell::optional(answer.proof())},
              {"reason", Cell::optional(answer.reason())}};
   if (!is_for_people(format)) fields.push_back({"p", answer.number()});
-  write_record(format, fields);
+  print_if_read([&] { write_record(format, fields); });
 }
 
 int check_certificate_file(const Arguments& arguments, Format format) {

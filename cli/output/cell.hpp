@@ -23,7 +23,8 @@ class Cell {
   static Cell optional(const std::string& text) { return text.empty() ? Cell() : Cell(text); }
   // "2^384*3^154*43-1", which LaTeX sets as mathematics.
   static Cell formula(std::string text);
-  // "0x…" of a value that is nearly always small: a number below 2^53, and text from there on.
+  // "0x…" of a value that is nearly always small: a number below 2^53, and text from there on. Only for
+  // people, since a program wants one type in a column.
   static Cell usually_small(const std::string& hex);
   template <class Items>
   static Cell list(const Items& items) {

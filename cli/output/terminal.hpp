@@ -14,6 +14,16 @@ struct ClosedPipe : std::exception {};
 void print(std::string_view text);
 void flush_results();
 
+// For a command whose exit status is its answer, which holds whether or not anyone reads the rest.
+template <class Print>
+void print_if_read(const Print& print_results) {
+  try {
+    print_results();
+  } catch (const ClosedPipe&) {
+    return;
+  }
+}
+
 // One line on stderr, after every result printed so far.
 void tell(std::string_view line);
 void warn(std::string_view line);

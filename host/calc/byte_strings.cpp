@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <cctype>
 #include <vector>
 
 #include "host/base/errors.hpp"
@@ -14,7 +13,7 @@ namespace {
 
 // Without their quotes.
 std::vector<std::string_view> strings_of_line(std::string_view line) {
-  std::vector<std::string_view> fields = split_at(line.substr(0, line.find('#')), " \t,;");
+  std::vector<std::string_view> fields = split_at(before_comment(line), " \t,;");
   for (std::string_view& field : fields) {
     if (field.size() >= 2 && field.starts_with('"') && field.ends_with('"'))
       field = field.substr(1, field.size() - 2);
@@ -36,14 +35,6 @@ void require_byte_string(std::string_view field, std::string_view what, std::siz
 int hex_digit_value(char digit) { return (digit & 15) + (digit > '9' ? 9 : 0); }
 
 }  // namespace
-
-bool is_exchange_header(std::string_view line) {
-  std::string lower(line);
-  for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  const std::vector<std::string_view> names = strings_of_line(lower);
-  return names.size() == 2 && (names[0] == "scalar" || names[0] == "k" || names[0] == "private") &&
-         (names[1] == "u" || names[1] == "public");
-}
 
 bool read_exchange_row(std::string_view line, std::size_t bytes, std::string& packed) {
   const std::vector<std::string_view> fields = strings_of_line(line);

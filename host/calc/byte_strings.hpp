@@ -7,9 +7,6 @@
 
 namespace zeroword::calc {
 
-// Whether the line names the two columns, as in "scalar,u".
-bool is_exchange_header(std::string_view line);
-
 // Appends the scalar and u of a line, each of that many bytes. False for a blank line or a comment. Throws
 // InputError, which never quotes a key, and then appends nothing.
 bool read_exchange_row(std::string_view line, std::size_t bytes, std::string& packed);

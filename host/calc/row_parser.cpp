@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <utility>
 
 #include "host/base/errors.hpp"
@@ -18,9 +17,7 @@ namespace {
 
 bool is_blank(char c) { return c == ' ' || c == '\t'; }
 bool is_separator(char c) { return c == ',' || c == ';'; }
-bool ends_field(std::string_view rest) {
-  return rest.empty() || is_blank(rest[0]) || is_separator(rest[0]) || rest[0] == '#';
-}
+bool ends_field(std::string_view rest) { return rest.empty() || is_blank(rest[0]) || is_separator(rest[0]); }
 
 bool take_prefix(std::string_view& text, std::string_view prefix) {
   if (!text.starts_with(prefix)) return false;
@@ -28,27 +25,10 @@ bool take_prefix(std::string_view& text, std::string_view prefix) {
   return true;
 }
 
-// Only names that a header would have: any other first line may be damaged data, which must not vanish.
-bool is_header(std::string_view line) {
-  constexpr auto kWords =
-      std::to_array<std::string_view>({"a", "b", "c", "d", "e", "k", "n", "x", "y", "re", "im", "base", "exp",
-                                       "exponent", "operand", "value", "result", "left", "right"});
-  std::string lower(line.substr(0, line.find('#')));
-  for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  bool has_name = false;
-  for (std::string_view word : split_at(lower, " \t,;\"_.")) {
-    if (word.empty()) continue;
-    word = word.substr(0, word.find_last_not_of("0123456789") + 1);
-    if (std::find(kWords.begin(), kWords.end(), word) == kWords.end()) return false;
-    has_name = true;
-  }
-  return has_name;
-}
-
 [[noreturn]] void refuse_field(std::string_view rest) {
   const std::size_t closing = rest.starts_with('"') ? rest.find('"', 1) : std::string_view::npos;
   const std::string_view field =
-      rest.substr(0, closing != std::string_view::npos ? closing + 1 : rest.find_first_of(" \t,;#"));
+      rest.substr(0, closing != std::string_view::npos ? closing + 1 : rest.find_first_of(" \t,;"));
   const auto consists_of = [&](std::string_view characters) {
     return field.find_first_not_of(characters) == std::string_view::npos;
   };
@@ -93,21 +73,23 @@ RowParser::RowParser(Integer p, const Calculation& calculation, LargeOperands la
       words_(p_words_.size()) {}
 
 void RowParser::parse(std::string_view line, Batch& batch) {
-  if (may_be_header_ && line.starts_with("sep=")) return;  // Excel's own first line
-  const bool is_exchange = calculation_.kind == Kind::kExchange;
-  if (may_be_header_ && (is_exchange ? is_exchange_header(line) : is_header(line))) {
-    may_be_header_ = false;
-    return;
+  if (header_ && line == header_->line()) return;  // files that were joined have a header each
+  if (may_be_header_) {
+    if (line.starts_with("sep=")) return;  // Excel's own first line
+    if (std::optional<Header> header = Header::read(line, calculation_)) {
+      header_ = std::move(header);
+      may_be_header_ = trim_blanks(line).starts_with('#');
+      return;
+    }
   }
-  if (is_exchange) {
-    refuse_spreadsheet_error(line.substr(std::min(line.find('#'), line.size())));
-    if (read_exchange_row(line, bytes_, batch.operands)) may_be_header_ = false;
-    return;
-  }
+  if (header_) line = header_->operands_of(line);
+  if (calculation_.kind == Kind::kExchange) return parse_exchange(line, batch);
   split(line);
   if (numerals_.empty()) return;
   may_be_header_ = false;
+  refuse_digit_groups();
   require_count();
+  put_in_order();
   const std::size_t size_before = batch.operands.size();
   try {
     for (const Numeral& numeral : numerals_) {
@@ -125,6 +107,30 @@ void RowParser::parse(std::string_view line, Batch& batch) {
     batch.pairs.push_back(numerals_.size() / calculation_.operand_numbers());
 }
 
+void RowParser::parse_exchange(std::string_view line, Batch& batch) {
+  refuse_spreadsheet_error(line.substr(before_comment(line).size()));
+  if (!read_exchange_row(line, bytes_, batch.operands)) return;
+  may_be_header_ = false;
+  if (!header_ || header_->order().empty()) return;
+  const std::span<char> row = std::span(batch.operands).last(2 * bytes_);
+  std::ranges::swap_ranges(row.first(bytes_), row.last(bytes_));
+}
+
+// A whole number that a data frame wrote as "3.0", or one with a primorial, such as "41#+1".
+void RowParser::take_unusual_digits(std::string_view& rest, bool is_quoted, Numeral& numeral) {
+  const std::string_view tail = rest.substr(0, rest.find_first_of(is_quoted ? "\"" : " \t,;"));
+  const std::string_view field(numeral.digits.data(), numeral.digits.size() + tail.size());
+  if (numeral.base != 10 || numeral.digits.empty()) return;
+  if (tail.find('#') != std::string_view::npos) {
+    const Integer value = parse_number((numeral.is_negative ? "-" : "") + std::string(field));
+    numeral.is_negative = value < 0;
+    numeral.digits = computed_.emplace_back((value < 0 ? -value : value).decimal());
+  } else if (without_zero_fraction(field) != numeral.digits) {
+    return;
+  }
+  rest.remove_prefix(tail.size());
+}
+
 RowParser::Numeral RowParser::take_numeral(std::string_view& rest) {
   const std::string_view start = rest;
   const bool is_quoted = take_prefix(rest, "\"");
@@ -134,6 +140,7 @@ RowParser::Numeral RowParser::take_numeral(std::string_view& rest) {
   if (take_prefix(rest, "0x") || take_prefix(rest, "0X")) numeral.base = 16;
   numeral.digits = rest.substr(0, count_digits(rest, numeral.base));
   rest.remove_prefix(numeral.digits.size());
+  if (is_quoted ? !rest.starts_with('"') : !ends_field(rest)) take_unusual_digits(rest, is_quoted, numeral);
   if (numeral.digits.empty() || (is_quoted && !take_prefix(rest, "\"")) || !ends_field(rest))
     refuse_field(start);
   numeral.text = start.substr(0, start.size() - rest.size());
@@ -142,20 +149,14 @@ RowParser::Numeral RowParser::take_numeral(std::string_view& rest) {
 
 void RowParser::split(std::string_view line) {
   numerals_.clear();
+  computed_.clear();
   int separators = 1;  // since the last number
-  bool has_columns = false, has_digit_group = false;
   while (!line.empty() && line[0] != '#') {
     if (ends_field(line)) {
       separators += is_separator(line[0]) ? 1 : 0;
-      has_columns |= !numerals_.empty() && (line[0] == ';' || line[0] == '\t');
-      has_digit_group |= line[0] == ',' && count_digits(line.substr(1), 10) == 3;
       line.remove_prefix(1);
     } else if (!take_prefix(line, "\"\"")) {
       if (separators > 1) throw InputError(fmt::format("operand {} is empty", numerals_.size() + 1));
-      if (has_columns && has_digit_group) {
-        throw InputError(
-            "a comma may group digits here, beside ';' or tabs: use one separator, and no grouping");
-      }
       if ((numerals_.size() + 1) * std::max(bytes_, sizeof(Numeral)) > kLargestRow)
         throw InputError(fmt::format("with this prime, a line has at most {} numbers", numerals_.size()));
       numerals_.push_back(take_numeral(line));
@@ -163,6 +164,44 @@ void RowParser::split(std::string_view line) {
     }
   }
   refuse_spreadsheet_error(line);
+}
+
+// "12,345" is two numbers. But nobody writes 0 as in "1,000", or parts numbers in two ways as in
+// "1,234 5,678".
+void RowParser::refuse_digit_groups() const {
+  std::string_view group;
+  bool has_other_gaps = false;
+  for (std::size_t i = 1; i < numerals_.size(); ++i) {
+    const Numeral &before = numerals_[i - 1], &numeral = numerals_[i];
+    const std::string_view gap(before.text.end(), numeral.text.begin()),
+        both(before.text.begin(), numeral.text.end());
+    has_other_gaps |= gap != ",";
+    if (numeral.text.size() != 3 || numeral.digits.size() != 3 || before.base != 10 ||
+        before.text.ends_with('"'))
+      continue;
+    const bool may_lead = before.digits.size() <= 3 && !before.digits.starts_with('0');
+    if (gap == "," && group.empty()) group = both;
+    if (may_lead && (gap == "," ? numeral.digits.starts_with('0') : gap == " " && numeral.digits == "000")) {
+      group = both;
+      has_other_gaps = true;
+      break;
+    }
+  }
+  if (group.empty() || !has_other_gaps) return;
+  throw InputError(fmt::format(
+      "'{}' may be one number with digit groups: do not group digits, and part all numbers in the same way",
+      excerpt_of(group)));
+}
+
+void RowParser::put_in_order() {
+  if (!header_ || header_->order().empty()) return;
+  const std::size_t count = header_->order().size();
+  if (numerals_.size() != count)
+    throw InputError(
+        fmt::format("the header names {} numbers, and this line has {}", count, numerals_.size()));
+  numerals_.reserve(2 * count);
+  for (const std::size_t place : header_->order()) numerals_.push_back(numerals_[place]);
+  numerals_.erase(numerals_.begin(), numerals_.begin() + static_cast<std::ptrdiff_t>(count));
 }
 
 void RowParser::require_count() const {

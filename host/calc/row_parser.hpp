@@ -2,11 +2,14 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "host/calc/calculation.hpp"
+#include "host/calc/header.hpp"
 #include "host/number/integer.hpp"
 
 namespace zeroword::calc {
@@ -23,6 +26,7 @@ class RowParser {
   // Appends the line's row; a blank line, a comment and a header have none. Throws InputError, and then
   // leaves the batch as it was.
   void parse(std::string_view line, Batch& batch);
+  const std::optional<Header>& header() const { return header_; }
 
  private:
   struct Numeral {
@@ -32,10 +36,14 @@ class RowParser {
     bool is_negative = false;
   };
 
-  static Numeral take_numeral(std::string_view& rest);
+  Numeral take_numeral(std::string_view& rest);
+  void take_unusual_digits(std::string_view& rest, bool is_quoted, Numeral& numeral);
   static Integer value_of(const Numeral& numeral);
   void split(std::string_view line);
+  void refuse_digit_groups() const;
   void require_count() const;
+  void put_in_order();
+  void parse_exchange(std::string_view line, Batch& batch);
   void pack_element(const Numeral& numeral, std::string& packed);
   void pack_exponent(const Numeral& numeral, std::string& packed) const;
 
@@ -47,6 +55,8 @@ class RowParser {
   std::vector<std::uint64_t> p_words_;
   std::vector<std::uint64_t> words_;
   std::vector<Numeral> numerals_;
+  std::deque<std::string> computed_;  // the digits of this line's primorials
+  std::optional<Header> header_;
   bool may_be_header_ = true;
 };
 

@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "host/base/errors.hpp"
+#include "host/number/expression.hpp"
 #include "host/number/flint.hpp"
 #include "host/number/published.hpp"
 #include "host/number/text.hpp"
@@ -19,63 +20,66 @@ namespace {
 constexpr std::size_t kLongestLabel = 2000;
 constexpr std::string_view kDigits = "0123456789";
 
-// Spreadsheets and data frames write 32 as "32.0" or "32,00".
 std::optional<int> small_number(std::string_view text, const char* column, int least, int most) {
   if (text.empty()) return std::nullopt;
   if (text.starts_with('(')) {
     throw InputError(fmt::format("{} is '{}', which may mean a negative number; write it plainly", column,
                                  excerpt_of(text)));
   }
-  const std::size_t point = text.find_first_of(".,");
-  if (point != std::string_view::npos && text.find_first_not_of('0', point + 1) == std::string_view::npos) {
-    text = text.substr(0, point);
-  }
+  if (least < 0 && (text == "+" || text == "-" || text == "−")) return text == "+" ? 1 : -1;
+  // "248.000" cannot mean thousands, which are out of range.
+  if ((text.ends_with(".000") || text.ends_with(",000")) && (most < 1000 || text.size() > 6))
+    text.remove_suffix(1);
+  text = without_zero_fraction(text);
   try {
     const Integer value = parse_number(text.starts_with('+') ? text.substr(1) : text);
     const int size = value.bits() < 30 ? static_cast<int>((value < 0 ? -value : value).low_word()) : 0;
     const int number = value < 0 ? -size : size;
     if (number != 0 && number >= least && number <= most) return number;
   } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", column, error.what()));
+    if (text.find_first_of(kDigits) != std::string_view::npos)
+      throw InputError(fmt::format("{}: {}", column, error.what()));
   }
   throw InputError(fmt::format("{} is '{}', not {} {} {}", column, excerpt_of(text), least,
                                least < 0 ? "or" : "to", most));
 }
 
-// Valid UTF-8 on one line. A byte that is not UTF-8 is read as Latin-1, which Windows saves.
+// On one line.
 std::string label_text(std::string_view text) {
   if (text.size() > kLongestLabel) throw InputError("a name, scheme or source has at most 2,000 bytes");
-  std::string label;
-  while (!text.empty()) {
-    const std::size_t size = character_size(text);
-    const auto byte = static_cast<unsigned char>(text[0]);
-    if (size == 0) {
-      label += {static_cast<char>(0xc0 | byte >> 6), static_cast<char>(0x80 | (byte & 0x3f))};
-    } else {
-      label += byte < ' ' || byte == 0x7f ? " " : text.substr(0, size);
-    }
-    text.remove_prefix(std::max<std::size_t>(size, 1));
+  if (valid_utf8(text) != text)
+    throw InputError(fmt::format("'{}' is not in UTF-8; save the file as UTF-8", excerpt_of(text)));
+  return excerpt_of(text, kLongestLabel);
+}
+
+WrittenNumber read_cell(std::string_view cell) { return read_number(without_zero_fraction(cell)); }
+
+// The first of the cells that are not empty. The others must be the same number.
+WrittenNumber agreed_number(std::vector<std::string> cells) {
+  std::erase(cells, "");
+  WrittenNumber number = read_cell(cells.front());
+  for (const std::string& other : std::span(cells).subspan(1)) {
+    if (read_cell(other).value == number.value) continue;
+    throw InputError(
+        fmt::format("{} and {} are different numbers", excerpt_of(cells.front()), excerpt_of(other)));
   }
-  return label;
+  return number;
 }
 
 WrittenNumber written_prime(const Row& row, std::optional<int> sign) {
-  if (!row.expression.empty()) {
-    WrittenNumber number = read_number(row.expression);
-    if (!row.p.empty() && parse_number(row.p) != number.value) {
-      throw InputError(
-          fmt::format("{} and {} are different numbers", excerpt_of(row.expression), excerpt_of(row.p)));
-    }
-    return number;
-  }
-  if (!row.p.empty()) return read_number(row.p);
-  const std::optional<int> x = small_number(row.x, "x", 1, max_number_bits);
-  if (!x || (row.m.empty() && row.factors.empty())) {
+  if (!row.gives_a_prime())
     throw InputError("there is no prime: give p or expression, or x with m or factors");
+  if (!row.expression.empty() || !row.p.empty()) {
+    std::vector<std::string> cells{row.expression, row.p};
+    cells.insert(cells.end(), row.repeats.begin(), row.repeats.end());
+    return agreed_number(std::move(cells));
   }
-  const std::string& m = row.m.empty() ? row.factors : row.m;
-  return {.value = (parse_number(m) << *x) + sign.value_or(-1),
-          .text = fmt::format("2^{}*{}{:+}", *x, m, sign.value_or(-1))};
+  const int x = small_number(row.x, "x", 1, max_number_bits).value_or(0);
+  const WrittenNumber m = agreed_number({row.m, row.factors});
+  if (m.value.bits() + x > max_number_bits + 1) refuse_large_number();
+  const bool is_product = m.text.find_first_of("+-<>=") == std::string::npos;
+  return {.value = (m.value << x) + sign.value_or(-1),
+          .text = fmt::format("2^{}*{}{:+}", x, is_product ? m.text : '(' + m.text + ')', sign.value_or(-1))};
 }
 
 // "2*3^80-1" is meant as written, though p − 1 has more twos.
@@ -135,20 +139,23 @@ Proof proof_of(const Form& form, const WrittenNumber& number) {
 }
 
 Entry prove_row(const Row& row, int word) {
+  if (!row.fault.empty()) throw InputError(row.fault);
   const std::optional<int> sign = small_number(row.sign, "sign", -1, 1);
   const WrittenNumber number = written_prime(row, sign);
   require_probable_prime(number);
   if (number.value == 2) throw InputError("2 is not of the form 2^x*m - 1 or 2^x*m + 1 with x above 0");
   // The "p" of "p = …" names nothing.
   const std::string& name = row.name.empty() && number.label.size() > 1 ? number.label : row.name;
+  // A published prime keeps its own labels.
+  const bool is_published = find_published_value(number.value) != nullptr;
+  const auto label = [&](const std::string& text) { return is_published ? "" : label_text(text); };
   Entry entry{.form = form_of_row(row, number, sign),
               .word = small_number(row.word, "word", 8, 64).value_or(word),
-              .name = label_text(name),
-              .scheme = label_text(row.scheme),
-              .source = label_text(row.source)};
+              .name = label(name),
+              .scheme = label(row.scheme),
+              .source = label(row.source)};
   entry.proof = proof_of(entry.form, number);
-  if (const PublishedPrime* namesake = find_published_name(entry.name);
-      namesake != nullptr && namesake != find_published_value(number.value)) {
+  if (find_published_name(entry.name) != nullptr) {
     entry.note = fmt::format("line {}: the name {} is left out, since it is another, published prime's",
                              row.line, excerpt_of(entry.name));
     entry.name.clear();
@@ -166,11 +173,15 @@ std::vector<Entry> prove_rows(std::span<const Row> rows, int word, const std::st
   std::vector<Entry> entries(rows.size());
   std::vector<std::exception_ptr> failures(rows.size());
   std::atomic<std::size_t> next = 0;
-  // Rows are handed out in order, so every row before one that fails is finished too.
   const auto work = [&] {
     for (std::size_t i = next++; i < rows.size() && !stop.stop_requested(); i = next++) {
       try {
         entries[i] = prove_row(rows[i], word);
+      } catch (const InputError& error) {
+        const Row& row = rows[i];
+        entries[i].fault = fmt::format(
+            "line {}: {}{}", row.line, error.what(),
+            row.last_line > row.line ? fmt::format(" (the row goes on to line {})", row.last_line) : "");
       } catch (...) {
         failures[i] = std::current_exception();
         next = rows.size();
@@ -188,12 +199,8 @@ std::vector<Entry> prove_rows(std::span<const Row> rows, int word, const std::st
     }
   }
   if (stop.stop_requested()) throw Interrupted();
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    try {
-      if (failures[i]) std::rethrow_exception(failures[i]);
-    } catch (const InputError& error) {
-      refuse_line(rows[i].line, error.what());
-    }
+  for (const std::exception_ptr& failure : failures) {
+    if (failure) std::rethrow_exception(failure);
   }
   return entries;
 }

@@ -17,14 +17,14 @@ struct Entry {
   Proof proof;  // "probable" where no proof is within reach
   int word = 0;
   std::string name, scheme, source;
-  std::string note;  // what was passed over; nearly always empty
+  std::string note;   // what was passed over; nearly always empty
+  std::string fault;  // why the row is bad, with its line; the rest is then empty
 };
 
 // The form of an odd prime with the sign that its text ends in, and the factors that the text spells out.
 Form form_as_written(const WrittenNumber& number);
 
-// On every core. `word` is for rows that have none. Throws the InputError of the first row at fault, with its
-// line, or Interrupted.
+// On every core. `word` is for rows that have none. Throws Interrupted.
 std::vector<Entry> prove_rows(std::span<const Row> rows, int word, const std::stop_token& stop);
 
 }  // namespace zeroword::importing

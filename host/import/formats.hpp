@@ -1,23 +1,39 @@
-// The formats of a file of primes.
+// The formats of a file of primes. Each reads to the end of the file, and throws BrokenFile.
 #pragma once
 
-#include <memory>
+#include <optional>
 
+#include "host/import/lines.hpp"
 #include "host/import/row.hpp"
 
 namespace zeroword::importing {
 
-inline constexpr std::size_t kLongestRow = 32 << 20;
+struct TableHeader {
+  char separator = ',';
+  std::vector<Column> columns;
+};
 
-// The format of the lines below this one, where it is the header of a table of primes; else null.
-std::unique_ptr<RowFormat> format_below_header(std::string_view header);
+// Nothing unless the line is the header of a table of primes.
+std::optional<TableHeader> read_header(std::string_view line);
+void read_table(Lines& lines, const TableHeader& header, const RowSink& take);
 
 // An array of objects or of numbers, or one after another as in JSON Lines.
-std::unique_ptr<RowFormat> json_format();
+void read_json(Lines& lines, const RowSink& take);
 
 // One prime a line, in any notation.
-enum class Lines { kWhole, kLastColumn };
-std::unique_ptr<RowFormat> line_format(Lines lines = Lines::kWhole);
+struct ListLayout {
+  std::string header;  // files that were joined have one each
+  Column column{&Row::expression};
+  bool is_last_column = false;  // of the format `table`
+};
+void read_list(Lines& lines, const ListLayout& layout, const RowSink& take);
+
+// The files of sieving programs, whose first line gives the form of every candidate.
+bool opens_sieve_file(std::string_view line);
+void read_sieve_file(Lines& lines, const RowSink& take);
+
+bool reads_as_number(std::string_view text);
+bool reads_as_prime(std::string_view text);
 
 // Whether the line holds nothing but blanks, separators and empty quotes.
 inline bool is_blank_row(std::string_view text) {

@@ -1,5 +1,10 @@
-// JSON, an element at a time. The scanner only finds where each ends; nlohmann's parser reads it.
+// JSON, from the events of nlohmann's parser. Only one element of the outermost array is held at a time.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <iterator>
 #include <nlohmann/json.hpp>
+#include <span>
 
 #include "host/import/formats.hpp"
 #include "host/number/text.hpp"
@@ -7,84 +12,243 @@
 namespace zeroword::importing {
 namespace {
 
-constexpr int kDeepestJson = 64;
+// A number is read from its text. But the parser refuses one that overflows, and a long double reaches
+// 2^16384.
+using WideJson =
+    nlohmann::basic_json<std::map, std::vector, std::string, bool, std::int64_t, std::uint64_t, long double>;
 
-void add_json_rows(const nlohmann::json& element, std::uint64_t line, std::vector<Row>& rows) {
-  if (element.is_string()) return rows.push_back({.line = line, .expression = element.get<std::string>()});
-  if (!element.is_object())
-    refuse_line(line, "expected an object or a prime, not " + excerpt_of(element.dump()));
-  Row row{.line = line};
-  std::vector<Column> columns;
-  const nlohmann::json* list = nullptr;
-  for (const auto& item : element.items()) {
-    const Column column = column_named(item.key());
-    if (column == &Row::p && item.value().is_array()) list = &item.value();
-    if (column == nullptr || !item.value().is_string()) continue;
-    row.*column = trim_blanks(item.value().get_ref<const std::string&>());
-    columns.push_back(column);
-  }
-  if (columns_give_a_prime(columns) || list == nullptr) return rows.push_back(std::move(row));
-  for (const nlohmann::json& inner : *list) add_json_rows(inner, line, rows);  // {"primes": […]}
-}
+constexpr std::size_t kDeepestJson = 64;
+constexpr std::size_t kMostRowsInAnElement = 1'000'000;
+constexpr std::size_t kLargestElement = 32 << 20;
 
-class JsonFormat final : public RowFormat {
+// The characters of the lines, and the line that the parser is in.
+class JsonText {
  public:
-  void add(std::string_view text, std::uint64_t line, std::vector<Row>& rows) override {
-    for (std::size_t i = 0; i < text.size();) {
-      if (element_.empty()) first_line_ = line;
-      const std::string_view token = text.substr(i, token_size(text.substr(i), line));
-      i += token.size();
-      take(token, line);
-      if (depth_ == 0 && !element_.empty()) parse_element(rows);
-    }
-    last_line_ = line;
-  }
+  struct Iterator {
+    // NOLINTBEGIN(readability-identifier-naming): the standard's names
+    using iterator_category = std::input_iterator_tag;
+    using value_type = char;
+    using difference_type = std::ptrdiff_t;
+    using pointer = const char*;
+    using reference = char;
+    // NOLINTEND(readability-identifier-naming)
 
-  void finish(std::vector<Row>&) override {
-    if (in_array_ || depth_ > 0) refuse_line(last_line_, "the JSON breaks off here: the file is incomplete");
+    char operator*() const { return text->next(); }
+    Iterator& operator++() {
+      ++text->place_;
+      return *this;
+    }
+    // Any other iterator is the end.
+    bool operator==(const Iterator&) const { return !text->has_more(); }
+
+    JsonText* text;
+  };
+
+  explicit JsonText(Lines& lines) : lines_(lines) {}
+
+  const Line& line() const { return line_; }
+  std::string_view rest_of_line() const {
+    return std::string_view(line_.text).substr(std::min(place_, line_.text.size()));
+  }
+  bool has_ended() const { return has_ended_; }
+  void begin_element() { element_bytes_ = 0; }
+  void skip_line() { place_ = line_.text.size() + 1; }
+  void restart_line() { place_ = 0; }
+
+  // Passes over what may stand between two values. False at the end of the file.
+  bool find_value() {
+    while (has_more() && std::string_view(" \t\n,\x1a").find(next()) != std::string_view::npos) {
+      ++place_;
+      begin_element();
+    }
+    return !has_ended_;
   }
 
  private:
-  static std::size_t token_size(std::string_view text, std::uint64_t line) {
-    if (text[0] != '"') return std::clamp<std::size_t>(text.find_first_of(" \t,:[]{}\""), 1, text.size());
-    for (std::size_t i = 1; i < text.size(); i += text[i] == '\\' ? 2 : 1) {
-      if (text[i] == '"') return i + 1;
+  char next() const { return place_ < line_.text.size() ? line_.text[place_] : '\n'; }
+
+  bool has_more() {
+    if (place_ <= line_.text.size()) return true;
+    std::optional<Line> line = lines_.take();
+    has_ended_ = !line;
+    if (has_ended_) return false;
+    element_bytes_ += line->text.size() + 1;
+    if (element_bytes_ > kLargestElement)
+      throw BrokenFile(line->number, "one JSON element has at most 32 MiB");
+    line_ = std::move(*line);
+    place_ = 0;
+    return true;
+  }
+
+  Lines& lines_;
+  Line line_;
+  std::size_t place_ = 1;
+  std::size_t element_bytes_ = 0;
+  bool has_ended_ = false;
+};
+
+// An object that gives a prime is one row, whatever else it holds. Any other object has the rows within it.
+class JsonRows final : public nlohmann::json_sax<WideJson> {
+ public:
+  JsonRows(JsonText& text, const RowSink& take) : text_(text), take_(take) {}
+
+  const std::string& error() const { return error_; }
+
+  bool null() override { return add_value("null", ValueKind::kNull); }
+  bool boolean(bool truth) override { return add_value(truth ? "true" : "false", ValueKind::kTruth); }
+  bool number_integer(std::int64_t number) override { return add_value(std::to_string(number)); }
+  bool number_unsigned(std::uint64_t number) override { return add_value(std::to_string(number)); }
+  bool number_float(long double, const std::string& digits) override { return add_value(digits); }
+  bool string(std::string& text) override { return add_value(text); }
+  bool binary(binary_t&) override { return false; }
+  bool start_object(std::size_t) override { return open(false); }
+  bool start_array(std::size_t) override { return open(true); }
+  bool end_object() override { return close(); }
+  bool end_array() override { return close(); }
+
+  bool key(std::string& name) override {
+    Level& level = levels_.back();
+    level.column = column_named(name);
+    // In {"order": {"value": …}} the value is not the prime.
+    if (level.column.is_vague && !level.is_expected) level.column = {};
+    return true;
+  }
+
+  bool parse_error(std::size_t, const std::string& token, const WideJson::exception& error) override {
+    const std::string_view what = error.what();
+    const std::string_view cause = what.substr(std::min(what.find(" - "), what.size()));
+    if (cause.starts_with(" - invalid literal") && (token.ends_with('/') || token.ends_with('#'))) {
+      error_ = "this line has a comment, which JSON does not allow; remove it";
+    } else if (cause.empty()) {
+      error_ = "the number is larger than the size limit of 16384 bits";
+    } else {
+      error_ =
+          fmt::format("this is not valid JSON: {}, in '{}'", cause.substr(3, cause.find("; last read") - 3),
+                      excerpt_of(trim_blanks(text_.line().text)));
     }
-    refuse_line(line, "a JSON string is never closed");
+    return false;
   }
 
-  void take(std::string_view token, std::uint64_t line) {
-    const char first = token[0];
-    if (first == ' ' || first == '\t' || (depth_ == 0 && first == ',')) return;
-    if (depth_ == 0 && first == (in_array_ ? ']' : '[')) {
-      in_array_ = !in_array_;
-      return;
+ private:
+  enum class ValueKind { kText, kTruth, kNull };
+
+  struct Level {
+    bool is_array = false;
+    bool is_expected =
+        false;  // it stands where primes do: outermost, under a key such as "primes", or in that
+    std::size_t first_row = 0;  // in rows_
+    Row own;
+    Column column;  // of the latest key
+    bool has_rows = false;
+    bool has_list = false;
+  };
+
+  bool is_in_array() const { return levels_.empty() || levels_.back().is_array; }
+  bool is_in_list() const {
+    return levels_.empty() || (levels_.back().is_array && levels_.back().is_expected);
+  }
+
+  bool add_value(const std::string& text, ValueKind kind = ValueKind::kText) {
+    if (!is_in_array()) {
+      Level& level = levels_.back();
+      const bool is_flag = kind == ValueKind::kTruth && level.column.field != &Row::sign;  // "prime": true
+      if (kind != ValueKind::kNull && !is_flag) level.column.put(text, level.own);
+      return true;
     }
-    if (first == '[' || first == '{') ++depth_;
-    if ((first == ']' || first == '}') && depth_ > 0) --depth_;
-    // As text, a number keeps the digits that a double would lose.
-    const bool is_number = first == '-' || (first >= '0' && first <= '9');
-    element_ += is_number ? '"' + std::string(token) + '"' : std::string(token);
-    if (depth_ > kDeepestJson) refuse_line(line, "the JSON is nested more than 64 levels deep");
-    if (element_.size() > kLongestRow) refuse_line(first_line_, "one JSON element has at most 32 MiB");
+    Row row{.line = text_.line().number};
+    if (kind == ValueKind::kText && is_in_list()) {
+      row.expression = text;
+    } else {
+      row.fault = fmt::format("expected an object or a prime, not {}", excerpt_of(text));
+    }
+    rows_.push_back(std::move(row));
+    return finish_value(is_in_list());
   }
 
-  void parse_element(std::vector<Row>& rows) {
-    const nlohmann::json element = nlohmann::json::parse(element_, nullptr, false);
-    if (element.is_discarded()) refuse_line(first_line_, "this is not valid JSON: " + excerpt_of(element_));
-    element_.clear();
-    add_json_rows(element, first_line_, rows);
+  bool open(bool is_array) {
+    if (levels_.size() == kDeepestJson)
+      throw BrokenFile(text_.line().number, "the JSON is nested more than 64 levels deep");
+    const bool is_expected = is_in_array() ? levels_.empty() || (is_in_list() && !is_array)
+                                           : levels_.back().column.field == &Row::p;
+    levels_.push_back({is_array, is_expected, rows_.size(), {.line = text_.line().number}});
+    return true;
   }
 
-  std::string element_;
-  int depth_ = 0;  // within the element
-  bool in_array_ = false;
-  std::uint64_t first_line_ = 0;
-  std::uint64_t last_line_ = 0;
+  bool close() {
+    Level level = std::move(levels_.back());
+    levels_.pop_back();
+    if (level.is_array && levels_.empty()) return true;
+    if (level.own.gives_a_prime() || !level.has_rows) rows_.resize(level.first_row);
+    if (level.own.gives_a_prime()) {
+      rows_.push_back(std::move(level.own));
+      level.has_rows = true;
+    } else if (level.has_rows) {
+      hand_down(level);
+    } else if (is_in_array()) {
+      // It counts only if the array turns out to hold primes.
+      rows_.push_back({.line = level.own.line,
+                       .fault = level.is_array ? "expected an object or a prime, not a JSON array"
+                                               : "there is no prime in this JSON object: give it a key p or "
+                                                 "expression, or x with m or factors"});
+    }
+    if (!levels_.empty() && level.has_rows) levels_.back().has_list |= level.is_array || level.has_list;
+    return finish_value(level.has_rows || is_in_list());
+  }
+
+  // {"name": "P-256", "field": {"p": …}} names its prime, and {"word": 64, "primes": […]} speaks of them all.
+  void hand_down(const Level& level) {
+    const std::span<Row> inner = std::span(rows_).subspan(level.first_row);
+    for (Row& row : inner) {
+      for (const auto field : {&Row::sign, &Row::word, &Row::scheme, &Row::source, &Row::name}) {
+        if (field == &Row::name && (level.has_list || inner.size() > 1)) continue;
+        // A label beyond the limit is not copied for every row.
+        if ((row.*field).empty() && (level.own.*field).size() <= 2000) row.*field = level.own.*field;
+      }
+    }
+  }
+
+  bool finish_value(bool has_rows) {
+    if (!levels_.empty()) levels_.back().has_rows |= has_rows;
+    if (rows_.size() > kMostRowsInAnElement)
+      throw BrokenFile(text_.line().number, "one JSON object holds at most a million rows; write JSON Lines");
+    if (levels_.size() > 1 || !is_in_array()) return true;
+    for (Row& row : rows_) take_(std::move(row));
+    rows_.clear();
+    text_.begin_element();
+    return true;
+  }
+
+  JsonText& text_;
+  const RowSink& take_;
+  std::vector<Level> levels_;
+  std::vector<Row> rows_;
+  std::string error_;
 };
 
 }  // namespace
 
-std::unique_ptr<RowFormat> json_format() { return std::make_unique<JsonFormat>(); }
+void read_json(Lines& lines, const RowSink& take) {
+  JsonText text(lines);
+  while (text.find_value()) {
+    const std::uint64_t first_line = text.line().number;
+    const bool is_object = text.rest_of_line().starts_with('{');
+    JsonRows rows(text, take);
+    const JsonText::Iterator characters{&text};
+    if (WideJson::sax_parse(characters, characters, &rows, WideJson::input_format_t::json, false)) continue;
+    const std::uint64_t line = text.line().number;
+    if (text.has_ended()) throw BrokenFile(line, "the JSON breaks off here: the file is incomplete");
+    // In JSON Lines, the next object starts afresh.
+    const Line* next = lines.peek();
+    if (is_object && line == first_line && (next == nullptr || next->text.starts_with('{'))) {
+      take({.line = line, .fault = rows.error()});
+      text.skip_line();
+    } else if (is_object && line == first_line + 1 && text.line().text.starts_with('{')) {
+      take({.line = first_line, .fault = "the JSON object breaks off at the end of its line"});
+      text.restart_line();
+    } else {
+      throw BrokenFile(line, rows.error());
+    }
+  }
+}
 
 }  // namespace zeroword::importing

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,26 +12,31 @@ namespace zeroword::importing {
 // A field is empty where the file has none.
 struct Row {
   std::uint64_t line = 0;
-  std::string p, expression;  // either gives the prime; so does x with m or factors
+  std::uint64_t last_line = 0;       // of a statement that goes on
+  std::string p, expression;         // either gives the prime; so does x with m or factors
+  std::vector<std::string> repeats;  // further cells for those two, which must agree
   std::string x, m, factors;
   std::string sign, word;
   std::string name, scheme, source;
+  std::string fault;  // why the row cannot be read
+
+  bool operator==(const Row&) const = default;
+  bool gives_a_prime() const;
 };
 
-using Column = std::string Row::*;
+using RowSink = std::function<void(Row)>;
 
-// The field that a header or a key means, whatever its case and punctuation; null for any other.
+struct Column {
+  std::string Row::* field = nullptr;  // null for a column that is not read
+  bool is_hex = false;
+  bool is_vague = false;  // a name such as "value", which any number may have
+
+  bool operator==(const Column&) const = default;
+  void put(std::string_view cell, Row& row) const;
+};
+
+// What a header or a key means, whatever its case, blanks and brackets.
 Column column_named(std::string_view title);
-bool columns_give_a_prime(const std::vector<Column>& columns);
-
-// A format, which turns lines into rows. Its errors name their line.
-class RowFormat {
- public:
-  virtual ~RowFormat() = default;
-  virtual void add(std::string_view text, std::uint64_t line, std::vector<Row>& rows) = 0;
-  // At the end of the file. Throws where that is in the middle of a row.
-  virtual void finish(std::vector<Row>& rows) = 0;
-};
 
 // Throws InputError.
 [[noreturn]] void refuse_line(std::uint64_t line, std::string_view cause);

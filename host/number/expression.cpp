@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <cctype>
 #include <cmath>
+#include <map>
+#include <numeric>
+#include <utility>
 
 #include "host/base/errors.hpp"
 #include "host/base/range.hpp"
@@ -42,6 +45,38 @@ Integer bounded_power(const Integer& base, const Integer& exponent) {
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_word_character(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
+
+// Levenshtein's, whatever the case.
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const unsigned char c : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 0; j < b.size(); ++j) {
+      const std::size_t replaced = diagonal + (std::tolower(c) == b[j] ? 0 : 1);
+      diagonal = std::exchange(row[j + 1], std::min({replaced, row[j] + 1, row[j + 1] + 1}));
+    }
+  }
+  return row.back();
+}
+
+// Up to three published names that begin with this one, or keep a part of it.
+std::string names_near(std::string_view name) {
+  std::multimap<std::size_t, std::string_view> by_distance;
+  for (const auto table : {published_primes(), best_primes()}) {
+    for (const PublishedPrime& prime : table) {
+      if (name.size() < 3 || name.size() > 40) continue;
+      const std::size_t distance = edit_distance(name, prime.name);
+      if (5 * distance <= 3 * name.size() || prime.name.starts_with(name))
+        by_distance.emplace(distance, prime.name);
+    }
+  }
+  std::string names;
+  for (const auto& [distance, near] : by_distance) {
+    if (std::ranges::count(names, ',') < 2) names.append(names.empty() ? "" : ", ").append(near);
+  }
+  return names;
+}
 
 class ExpressionParser {
  public:
@@ -154,6 +189,23 @@ class ExpressionParser {
   }
 
   Integer operand() {
+    Integer value = atom();
+    if (!rest_.starts_with('#')) return value;
+    rest_.remove_prefix(1);
+    // "2^127-1#2" and "7# 3 more" are rather comments than products.
+    if (!ahead().empty() && (is_word_character(ahead().front()) || next_is_one_of("#("))) {
+      throw InputError(
+          fmt::format("is '#{}' a comment? That needs a blank before its '#'; a primorial needs '*' after it",
+                      excerpt_of(rest_)));
+    }
+    if (value < 0) throw InputError("a negative number has no primorial");
+    if (value > max_number_bits) refuse_large_number();
+    Integer product;
+    fmpz_primorial(product.raw(), value.low_word());
+    return bounded(std::move(product));
+  }
+
+  Integer atom() {
     for (const std::string_view pair : {"()", "{}", "[]"}) {
       if (!take(pair.substr(0, 1))) continue;
       if (++depth_ > max_expression_depth) {
@@ -191,24 +243,44 @@ class ExpressionParser {
         digits.find_first_not_of("0123456789", letter + 1) == std::string::npos) {
       refuse_rounded({word.begin(), text_.end()});
     }
-    return bounded(Integer::from_text(digits));
+    if (!is_binary_literal(digits)) return bounded(Integer::from_text(digits));
+    Integer value;
+    fmpz_set_str(value.raw(), digits.substr(2).c_str(), 2);
+    return bounded(std::move(value));
   }
 
   Integer named(std::string_view name) {
     if (name == "prod" && take("(")) return product_of_primes();
+    // A name with hyphens may be part of an expression too, as in "(csidh-512+1)/4".
+    const std::string_view onward(name.begin(), text_.end());
+    const std::string_view hyphenated(onward.begin(), std::ranges::find_if(onward, [](char c) {
+                                        return !is_word_character(c) && c != '-';
+                                      }));
+    for (const std::string_view written :
+         {name, hyphenated.substr(0, hyphenated.find_last_not_of('-') + 1)}) {
+      const PublishedPrime* prime = find_published_name(written);
+      // In "2*p-256", p is a variable.
+      if (prime == nullptr || name.size() == 1) continue;
+      rest_ = onward.substr(written.size());
+      return evaluate_expression(prime->expression);
+    }
     for (const int degree : {12, 24}) {
       if (name != fmt::format("bls{}", degree) && name != fmt::format("BLS{}", degree)) continue;
-      if (next_is_one_of("(")) return bounded(make_bls_seed(degree, operand()).p());
+      if (next_is_one_of("(")) return bounded(make_bls_seed(degree, atom()).p());
+      if (hyphenated != name) break;
       throw InputError(
           fmt::format("{0} is a family of curves: give a seed, as in {0}(SEED), or a name such as {1}", name,
                       degree == 12 ? "bls12-381" : "bls24-509"));
     }
-    if (const PublishedPrime* prime = find_published_name(name))
-      return evaluate_expression(prime->expression);
-    throw InputError(fmt::format("unknown name '{}': {}", excerpt_of(name),
-                                 text_.find_first_of("*^") == std::string_view::npos
-                                     ? "it is neither a number nor a published prime such as p751"
-                                     : "this is a family of numbers, not one number; put its value in"));
+    if (text_.find_first_of("*^") != std::string_view::npos) {
+      throw InputError(
+          fmt::format("unknown name '{}': this is a family of numbers, not one number; put its value in",
+                      excerpt_of(name)));
+    }
+    const std::string near = names_near(hyphenated);
+    throw InputError(fmt::format("unknown name '{}': it is neither a number nor a published prime{}",
+                                 excerpt_of(hyphenated),
+                                 near.empty() ? " such as p751" : "; the nearest names are " + near));
   }
 
   Integer product_of_primes() {
@@ -235,6 +307,11 @@ class ExpressionParser {
 }  // namespace
 
 Integer evaluate_expression(std::string_view text) { return ExpressionParser(text).whole(); }
+
+bool is_binary_literal(std::string_view text) {
+  return text.size() > 2 && (text.starts_with("0b") || text.starts_with("0B")) &&
+         text.find_first_not_of("01_", 2) == std::string_view::npos;
+}
 
 void refuse_large_number() {
   throw InputError(fmt::format("the number is larger than the size limit of {} bits", max_number_bits));

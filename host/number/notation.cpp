@@ -22,6 +22,7 @@ bool ends_with_one_of(std::string_view text, std::string_view characters) {
 Integer read_value(std::string_view text) {
   if (text.empty()) throw InputError("expected a number");
   if (const PublishedPrime* prime = find_published_name(text)) return evaluate_expression(prime->expression);
+  if (is_binary_literal(text)) return evaluate_expression(text);
   if (auto value = read_hex_dump(text)) return std::move(*value);
   if (auto value = read_bracketed_list(text)) return std::move(*value);
   return evaluate_expression(text);
@@ -48,7 +49,7 @@ struct LeftSide {
                                (name.find('-') == 1 && name.size() < 5);
     if (name.empty() ||
         (std::isalpha(static_cast<unsigned char>(name.front())) == 0 && name.front() != '_') ||
-        is_difference || declaration.find_first_of("+*/^(<") != std::string_view::npos) {
+        is_difference || declaration.find_first_of("+*/^(<>%!#") != std::string_view::npos) {
       throw InputError(fmt::format("expected a name, 'p+1' or 'p-1' before '=', not '{}'", excerpt_of(text)));
     }
     const bool is_latex = name.find('{') != std::string_view::npos;
@@ -102,7 +103,10 @@ WrittenNumber read_statement(std::string_view written) {
 
 // A statement goes on while a bracket is open, or while its lines end in a backslash or an operator.
 bool goes_on(int open_brackets, std::string_view last_line) {
-  return open_brackets > 0 || ends_with_one_of(trim_blanks(last_line), "\\+-*^=:");
+  const std::string_view text = trim_blanks(last_line);
+  return open_brackets > 0 || ends_with_one_of(text, "\\+-*^=:") ||
+         std::ranges::any_of(split_at("· ⋅ × − – << \\cdot \\times", " "),
+                             [&](auto sign) { return text.ends_with(sign); });
 }
 
 int bracket_balance(std::string_view line) {
@@ -117,7 +121,7 @@ bool has_open_comment(std::string_view lines) {
     if (lines.substr(i).starts_with("/*")) {
       i = lines.find("*/", i + 2);
       if (i++ == std::string_view::npos) return true;
-    } else if (lines[i] == '#' || lines.substr(i).starts_with("//")) {
+    } else if (opens_comment(lines, i) || lines.substr(i).starts_with("//")) {
       i = std::min(lines.find('\n', i), lines.size());
     }
   }

@@ -30,6 +30,7 @@ constexpr std::array spellings = std::to_array<Spelling>({
     {" ", "\t|~|\u00a0|\u2002|\u2003|\u2005|\u2006|\u2009|\u200a|\u202f|&nbsp;|&thinsp;"},
     {" ", R"(\,|\;|\:|\ |\qquad|\quad)"},
     {"_", "\\_"},
+    {"#", "\\#|♯"},
     {"", "\\\n|\u200b|\u2060|\ufeff|$|`|\"|'|“|”|‘|’|<sub>|</sub>|<i>|</i>"},
     {"", R"(\!|\(|\)|\[|\]|\left|\right|\bigl|\bigr|\big|\mathrm|\mathtt|\mathit|\texttt|\text)"},
 });
@@ -71,11 +72,32 @@ bool take_spelling(std::string_view& text, std::string& ascii) {
 
 // Python's "// 3" must not vanish as a comment.
 void refuse_floor_division(std::string_view rest_of_line) {
-  if (rest_of_line.find_first_not_of("0123456789 \t+-*/^()") == std::string_view::npos &&
+  rest_of_line = before_comment(rest_of_line);
+  const bool is_hex = rest_of_line.find("0x") != std::string_view::npos;
+  if (rest_of_line.find_first_not_of(is_hex ? "0123456789abcdefABCDEFx \t+-*/^()_#;"
+                                            : "0123456789 \t+-*/^()_#;") == std::string_view::npos &&
       rest_of_line.find_first_of("0123456789") != std::string_view::npos) {
     throw InputError(
         fmt::format("is '{}' a division or a comment? Write '/' or '#'", excerpt_of(rest_of_line)));
   }
+}
+
+// These signs are dropped as layout elsewhere, but here they change the number.
+void refuse_meaningful_layout(const std::string& ascii, std::string_view text) {
+  if (text.starts_with('~') &&
+      (ascii.empty() || std::string_view("{[(,").find(ascii.back()) != std::string_view::npos ||
+       ascii.ends_with(", ") || ascii.ends_with("{ ")))
+    throw InputError(
+        fmt::format("'{}' is a complement or an approximation; give the number", excerpt_of(text)));
+  if (std::string_view rest = text; !text.starts_with("<sub>") && take_digits(rest, subscripts).empty())
+    return;
+  // A name, as in "p₄₃₄", may have a subscript.
+  const std::size_t start = ascii.find_last_not_of("0123456789abcdefABCDEFxX") + 1;
+  const bool is_whole_word = start == 0 || std::isalpha(static_cast<unsigned char>(ascii[start - 1])) == 0;
+  const std::string_view word = std::string_view(ascii).substr(start);
+  if (is_whole_word && (word.size() > 1 || word.find_first_of("0123456789") == 0))
+    throw InputError(
+        "a subscript after digits may be their base; write decimal digits, or 0x or 0b before them");
 }
 
 }  // namespace
@@ -85,6 +107,7 @@ std::string ascii_mathematics(std::string_view text) {
   while (!text.empty()) {
     const auto first = static_cast<unsigned char>(text.front());
     if (std::isalnum(first) == 0 || first >= 0x80) {
+      refuse_meaningful_layout(ascii, text);
       if (take_spelling(text, ascii)) continue;
       if (const std::string run = take_digits(text, superscripts); !run.empty()) {
         ascii += fmt::format("^({})", run);
@@ -108,6 +131,7 @@ std::string ascii_mathematics(std::string_view text) {
 }
 
 std::string without_comments(std::string_view text) {
+  const std::string_view whole = text;
   std::string kept;
   while (!text.empty()) {
     std::size_t size = 1;
@@ -117,7 +141,7 @@ std::string without_comments(std::string_view text) {
       size = end + 2;
       kept += ' ';
       kept.append(std::ranges::count(text.substr(0, size), '\n'), '\n');
-    } else if (text.starts_with('#') || text.starts_with("//")) {
+    } else if (opens_comment(whole, whole.size() - text.size()) || text.starts_with("//")) {
       size = std::min(text.find('\n'), text.size());
       const std::size_t last = kept.find_last_not_of(" \t");
       const bool follows_operand = last != std::string::npos && kept[last] != '\n' && kept[last] != ',' &&

@@ -92,7 +92,7 @@ std::vector<ProofStep> read_certificate(std::string_view text) {
   int line_number = 0;
   for (const std::string_view line : split_at(plain, "\n")) {
     ++line_number;
-    Words words = split_at(line.substr(0, line.find('#')), " \t");
+    Words words = split_at(before_comment(line), " \t");
     std::erase(words, "");
     if (words.empty()) continue;
     try {

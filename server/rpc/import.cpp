@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <exception>
 #include <map>
 #include <set>
 #include <tuple>
@@ -25,6 +24,9 @@ constexpr int kWordOfAnImport = 32;
 constexpr int kMostNotesInAnAnswer = 100;
 // However large a request, this much of it is turned into proofs at a time.
 constexpr std::size_t kImportSliceBytes = 256 << 10;
+constexpr std::size_t kImportSliceRows = 8192;
+// Half a message.
+constexpr std::size_t kMostBytesOfFaults = 8 << 20;
 
 ProvedPrime proved_prime(importing::Entry& entry) {
   PrimeRecord record = prime_record(entry.form, entry.word, entry.proof.method);
@@ -67,33 +69,98 @@ std::vector<bool> find_repeated_reports(Store& store, const std::vector<importin
 
 class FileImport {
  public:
-  FileImport(Store& store, int word, std::string request_id, const std::stop_token& stop)
-      : store_(store), word_(word), request_id_(std::move(request_id)), stop_(stop) {
-    if (word < 8 || word > 64) throw InputError("--word must be from 8 to 64");
+  FileImport(Store& store, ImportStream& stream, const std::stop_token& stop)
+      : store_(store), stream_(stream), stop_(stop) {
+    read_request();
+    if (request_.has_word()) word_ = request_.word();
+    if (word_ < 8 || word_ > 64) throw InputError("--word must be from 8 to 64");
+    skips_bad_rows_ = request_.skip_bad();
+    request_id_ = request_.request_id();
     validate_request_id(request_id_);
-    fingerprint_.add("import " + std::to_string(word) + ":");
+    fingerprint_.add(fmt::format("import {}{}:", word_, skips_bad_rows_ ? " skip-bad" : ""));
     if (!request_id_.empty())
       store.database().with_connection(
           [&](Connection& connection) { first_ = find_request(connection, request_id_); });
   }
 
-  const v1::ImportProgress& take(const v1::ImportRequest& request) {
-    progress_.clear_notes();
-    const std::string_view data = request.data();
-    fingerprint_.add(data);
-    for (std::size_t i = 0; i < data.size() && !first_; i += kImportSliceBytes)
-      read(data.substr(i, kImportSliceBytes));
-    if (!request.last()) return progress_;
-    if (!first_) commit();
+  void run() {
+    if (first_) {
+      while (!next_slice().empty()) continue;
+    } else {
+      read_file();
+      commit();
+    }
     if (first_) repeat_answer(*first_, fingerprint_.text(), progress_);
-    return progress_;
+    answer();
   }
 
  private:
+  void read_request() {
+    if (!stream_.Read(&request_))
+      throw InputError("the stream ended before a request that is marked as the last");
+    unread_ = request_.data();
+  }
+
+  void answer() {
+    if (!stream_.Write(progress_)) throw Interrupted();
+    progress_.clear_notes();
+  }
+
+  // Answers each request but the last, once it is used up. Empty at the end of the file.
+  std::string_view next_slice() {
+    while (unread_.empty() && !request_.last()) {
+      if (!may_be_log() && (skips_bad_rows_ || progress_.skipped() > 1)) name_bad_rows();
+      answer();
+      read_request();
+    }
+    const std::string_view slice = unread_.substr(0, kImportSliceBytes);
+    unread_.remove_prefix(slice.size());
+    fingerprint_.add(slice);
+    if (!first_) log_.feed(slice);
+    return slice;
+  }
+
+  // A report of `make bench` may follow any amount of a board's chatter. So a file that does not even begin
+  // with primes is refused only once it is known to hold none.
+  bool may_be_log() const { return log_.is_log() || (progress_.rows() == 0 && log_.is_searching()); }
+
+  void read_file() {
+    const auto next_bytes = [&] {
+      prove_waiting_rows();
+      return log_.is_log() ? std::string_view() : next_slice();
+    };
+    const auto take = [&](importing::Row row) {
+      waiting_.push_back(std::move(row));
+      if (waiting_.size() == kImportSliceRows) prove_waiting_rows();
+    };
+    std::string breakage;
+    try {
+      importing::read_rows(next_bytes, take, [&](const std::string& text) { note(text); });
+    } catch (const importing::BrokenFile& error) {
+      breakage = error.what();
+    }
+    prove_waiting_rows();
+    while (may_be_log() && !next_slice().empty()) continue;
+    if (log_.is_log()) return store_reports();
+
+    if (breakage.empty() && !skips_bad_rows_ && progress_.skipped() == 1) throw InputError(first_fault_);
+    name_bad_rows();
+    if (breakage.empty() && pending_ && (skips_bad_rows_ || progress_.skipped() == 0)) return;
+    if (progress_.skipped() > 0) answer();
+    if (!breakage.empty()) throw InputError(breakage);
+    if (progress_.skipped() == 0 || skips_bad_rows_) throw InputError("the file holds no prime");
+    throw InputError(fmt::format("{} rows are bad, the first on {}{}", progress_.skipped(),
+                                 first_fault_.substr(0, first_fault_.find(':')),
+                                 progress_.rows() > 0 ? "; --skip-bad keeps the others" : ""));
+  }
+
+  void prove_waiting_rows() {
+    if (!log_.is_log()) set_aside(importing::prove_rows(waiting_, word_, stop_));
+    waiting_.clear();
+  }
+
   // The primes and the answer together, or neither where a twin of this call was quicker.
   void commit() {
-    read({});
-    if (log_.is_log()) store_reports();
     if (!pending_) throw InputError("the file holds no prime");
     Connection& connection = pending_->connection();
     Transaction transaction(connection);
@@ -108,20 +175,20 @@ class FileImport {
     if (!text.empty() && progress_.notes_size() < kMostNotesInAnAnswer) progress_.add_notes(utf8(text));
   }
 
-  // A report of `make bench` may follow any amount of a board's chatter. So a file that does not even begin
-  // with primes is refused only once it is known to hold none.
-  void read(std::string_view bytes) {
-    log_.feed(bytes);
-    if (log_.is_log()) return;
-    try {
-      if (!refusal_) {
-        set_aside(importing::prove_rows(reader_.feed(bytes), word_, stop_));
-        for (const std::string& text : reader_.take_notes()) note(text);
-      }
-    } catch (const InputError&) {
-      refusal_ = std::current_exception();
-    }
-    if (refusal_ && (progress_.rows() > 0 || !log_.is_searching())) std::rethrow_exception(refusal_);
+  void add_bad_row(std::string fault) {
+    if (progress_.skipped() == 0) first_fault_ = fault;
+    progress_.set_skipped(progress_.skipped() + 1);
+    fault_bytes_ += fault.size();
+    if (fault_bytes_ <= kMostBytesOfFaults) return faults_.push_back(std::move(fault));
+    ++unnamed_faults_;
+  }
+
+  void name_bad_rows() {
+    for (const std::string& fault : faults_) progress_.add_notes(utf8(fault));
+    if (unnamed_faults_ > 0)
+      progress_.add_notes(fmt::format("{} more bad rows follow, too many to name", unnamed_faults_));
+    faults_.clear();
+    fault_bytes_ = unnamed_faults_ = 0;
   }
 
   // Measurements need no prime in the catalogue, so they go first: a retry after a failure then loses none.
@@ -140,7 +207,10 @@ class FileImport {
       }
     }
     const std::vector<importing::Entry> entries = importing::prove_rows(rows, word_, stop_);
-    for (const importing::Entry& entry : entries) kernels::require_kernel_size(entry.form.value());
+    for (const importing::Entry& entry : entries) {
+      if (!entry.fault.empty()) throw InputError(entry.fault);
+      kernels::require_kernel_size(entry.form.value());
+    }
     set_aside(entries);
     std::vector<importing::BoardReport> reports = log_.reports();
     for (std::size_t i = 0; i < entries.size(); ++i) {
@@ -162,28 +232,39 @@ class FileImport {
   }
 
   void set_aside(std::vector<importing::Entry> entries) {
-    if (entries.empty()) return;
     std::vector<ProvedPrime> primes;
     primes.reserve(entries.size());
     for (importing::Entry& entry : entries) {
+      if (!entry.fault.empty()) {
+        add_bad_row(std::move(entry.fault));
+        continue;
+      }
       note(entry.note);
       if (entry.proof.method == "probable") progress_.set_probable(progress_.probable() + 1);
       primes.push_back(proved_prime(entry));
     }
+    if (primes.empty()) return;
     if (!pending_) pending_.emplace(store_.database());
     pending_->add(primes);
     progress_.set_rows(progress_.rows() + primes.size());
   }
 
   Store& store_;
-  int word_;
+  ImportStream& stream_;
+  std::stop_token stop_;
+  v1::ImportRequest request_;
+  std::string_view unread_;  // of its data
+  int word_ = kWordOfAnImport;
+  bool skips_bad_rows_ = false;
   std::string request_id_;
   Fingerprint fingerprint_;
   std::optional<AnsweredRequest> first_;  // set where this call is a retry
-  std::stop_token stop_;
-  importing::Reader reader_;
   importing::BoardLog log_;
-  std::exception_ptr refusal_;  // of the file as a list of primes
+  std::vector<importing::Row> waiting_;
+  std::string first_fault_;
+  std::vector<std::string> faults_;  // not yet named
+  std::size_t fault_bytes_ = 0;
+  std::size_t unnamed_faults_ = 0;
   std::optional<PrimeImport> pending_;
   v1::ImportProgress progress_;
 };
@@ -191,14 +272,7 @@ class FileImport {
 }  // namespace
 
 void import_primes(Store& store, ImportStream& stream, const std::stop_token& stop) {
-  std::optional<FileImport> file;
-  for (v1::ImportRequest request; stream.Read(&request);) {
-    if (!file)
-      file.emplace(store, request.has_word() ? request.word() : kWordOfAnImport, request.request_id(), stop);
-    if (!stream.Write(file->take(request))) throw Interrupted();
-    if (request.last()) return;
-  }
-  throw InputError("the stream ended before a request that is marked as the last");
+  FileImport(store, stream, stop).run();
 }
 
 }  // namespace zeroword::rpc

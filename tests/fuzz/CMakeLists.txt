@@ -5,13 +5,15 @@ set(parsers
   host/search/canonical_spec.cpp host/search/census.cpp host/search/feasibility.cpp host/search/presets.cpp
   host/search/resolve_spec.cpp host/search/sizes.cpp host/search/spec.cpp host/search/spec_text.cpp
   host/calc/line_splitter.cpp host/import/csv_rows.cpp host/import/entry.cpp host/import/json_rows.cpp
-  host/import/board_log.cpp host/import/line_rows.cpp host/import/reader.cpp host/import/row.cpp)
+  host/import/board_log.cpp host/import/line_rows.cpp host/import/reader.cpp host/import/row.cpp
+  host/calc/cells.cpp host/import/lines.cpp host/import/sieve_rows.cpp)
 list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/)
 find_package(tomlplusplus REQUIRED)
 add_library(zeroword_parsers OBJECT ${parsers})
 set_target_properties(zeroword_parsers PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(zeroword_parsers
-  PUBLIC zeroword_primality zeroword_settings nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+  PUBLIC zeroword_primality zeroword_settings nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus
+         ${CSV_LIBRARY})
 
 add_executable(fuzz main.cpp certificate.cpp import.cpp notation.cpp spec.cpp)
 target_link_libraries(fuzz PRIVATE zeroword_parsers)

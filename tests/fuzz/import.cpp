@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <tuple>
 
 #include "host/import/board_log.hpp"
 #include "host/import/entry.hpp"
@@ -14,23 +13,16 @@ namespace {
 using importing::Row;
 
 std::vector<Row> rows_in_pieces(std::string_view bytes, std::size_t piece) {
-  importing::Reader reader;
   std::vector<Row> rows;
-  for (bool more = true; more;) {
-    more = !bytes.empty();
-    const std::string part(bytes.substr(0, piece));  // freed after its turn, as a network buffer is
+  std::string part;
+  const auto next_part = [&]() -> std::string_view {
+    std::string(bytes.substr(0, piece)).swap(part);  // freed after its turn, as a network buffer is
     bytes.remove_prefix(part.size());
-    for (Row& row : reader.feed(part)) rows.push_back(std::move(row));
-  }
-  return rows;
-}
-
-bool same_row(const Row& a, const Row& b) {
-  const auto fields = [](const Row& r) {
-    return std::tie(r.line, r.p, r.expression, r.x, r.m, r.factors, r.sign, r.word, r.name, r.scheme,
-                    r.source);
+    return part;
   };
-  return fields(a) == fields(b);
+  importing::read_rows(
+      next_part, [&](Row row) { rows.push_back(std::move(row)); }, [](const std::string&) {});
+  return rows;
 }
 
 // The proof of a large prime takes seconds.
@@ -88,9 +80,10 @@ void import_file(std::string_view bytes) {
   const auto pieces = unless_refused([&] { return rows_in_pieces(bytes, 1 + bytes.size() % 7); });
   require(whole.has_value() == pieces.has_value(), "a refusal does not depend on how the bytes arrive");
   if (!whole) return;
-  require(std::ranges::equal(*whole, *pieces, same_row), "the rows do not depend on how the bytes arrive");
+  require(*whole == *pieces, "the rows do not depend on how the bytes arrive");
   if (whole->empty() || !is_quick_to_prove(whole->back())) return;
-  check_entry(importing::prove_rows({&whole->back(), 1}, 32, {}).front());
+  const importing::Entry entry = importing::prove_rows({&whole->back(), 1}, 32, {}).front();
+  if (entry.fault.empty()) check_entry(entry);
 }
 
 }  // namespace zeroword::fuzz
