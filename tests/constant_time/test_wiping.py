@@ -73,6 +73,15 @@ def test_nothing_of_a_key_stays_on_the_stack(generate, prime, target, algorithms
         assert depth < wiped[name][2], f"{name} works below what it wipes"
 
 
+@pytest.mark.parametrize("target", ["avx512", "avx512ifma", "avx512ifma-x1", "avx512ifma-x2"])
+def test_the_frames_for_avx512_are_within_the_bound(generate, target):
+    """From the text, since few processors can run them."""
+    folder = generate("p434", target)
+    frames = re.findall(r"sub rsp, (\d+)", (folder / "fp_kernels.S").read_text())
+    bound = re.search(r"#define FP2_KERNEL_STACK (\d+)", (folder / "fp.c").read_text())[1]
+    assert max(map(int, frames)) + 128 <= int(bound)
+
+
 def test_every_entry_with_a_key_is_checked(tmp_path):
     with fresh_zeroword() as zeroword:
         words = ["--target", "armv7", "--ladder", "--tower", 12, "--out", tmp_path]

@@ -19,8 +19,8 @@ def catalogue():
 
 @pytest.fixture(scope="session")
 def server(catalogue):
-    """The address of a service on that catalogue, for its owner."""
-    return catalogue.serve(token=True)[1]
+    """The address of a service on that catalogue."""
+    return catalogue.serve()[1]
 
 
 @pytest.fixture(scope="session")

@@ -8,8 +8,8 @@ from guarded import Served, make_credentials
 from harness import DENSE, ENDLESS, PATIENCE, ROOT, eventually
 
 
-def test_the_example_client(stubs, catalogue, server):
-    command = [sys.executable, ROOT / "docs/examples/client.py", server]
+def test_the_example_client(stubs, catalogue):
+    command = [sys.executable, ROOT / "docs/examples/client.py", catalogue.serve(token=True)[1]]
     environment = catalogue.environment | {"PYTHONPATH": str(stubs.folder)}
     output = subprocess.check_output(command, env=environment, text=True, timeout=PATIENCE)
     cheapest = catalogue.json("list", "--sort", "cost", "--limit", 30)
