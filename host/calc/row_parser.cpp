@@ -9,6 +9,7 @@
 #include "host/base/errors.hpp"
 #include "host/calc/byte_strings.hpp"
 #include "host/calc/digits.hpp"
+#include "host/number/floats.hpp"
 #include "host/number/notation.hpp"
 #include "host/number/text.hpp"
 
@@ -125,7 +126,9 @@ void RowParser::take_unusual_digits(std::string_view& rest, bool is_quoted, Nume
     const Integer value = parse_number((numeral.is_negative ? "-" : "") + std::string(field));
     numeral.is_negative = value < 0;
     numeral.digits = computed_.emplace_back((value < 0 ? -value : value).decimal());
-  } else if (without_zero_fraction(field) != numeral.digits) {
+  } else if (std::string whole = without_float_form(field); whole != field) {
+    numeral.digits = computed_.emplace_back(std::move(whole));
+  } else {
     return;
   }
   rest.remove_prefix(tail.size());

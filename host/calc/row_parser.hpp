@@ -55,7 +55,7 @@ class RowParser {
   std::vector<std::uint64_t> p_words_;
   std::vector<std::uint64_t> words_;
   std::vector<Numeral> numerals_;
-  std::deque<std::string> computed_;  // the digits of this line's primorials
+  std::deque<std::string> computed_;  // the digits of this line's primorials and floats
   std::optional<Header> header_;
   bool may_be_header_ = true;
 };

@@ -9,6 +9,7 @@
 #include "host/base/errors.hpp"
 #include "host/number/expression.hpp"
 #include "host/number/flint.hpp"
+#include "host/number/floats.hpp"
 #include "host/number/published.hpp"
 #include "host/number/text.hpp"
 #include "host/primality/prover.hpp"
@@ -20,6 +21,12 @@ namespace {
 constexpr std::size_t kLongestLabel = 2000;
 constexpr std::string_view kDigits = "0123456789";
 
+WrittenNumber read_cell(std::string_view cell) {
+  if (cell.starts_with('#'))
+    throw InputError(fmt::format("a spreadsheet has replaced this number with {}", excerpt_of(cell)));
+  return read_number(without_float_form(cell));
+}
+
 std::optional<int> small_number(std::string_view text, const char* column, int least, int most) {
   if (text.empty()) return std::nullopt;
   if (text.starts_with('(')) {
@@ -30,9 +37,8 @@ std::optional<int> small_number(std::string_view text, const char* column, int l
   // "248.000" cannot mean thousands, which are out of range.
   if ((text.ends_with(".000") || text.ends_with(",000")) && (most < 1000 || text.size() > 6))
     text.remove_suffix(1);
-  text = without_zero_fraction(text);
   try {
-    const Integer value = parse_number(text.starts_with('+') ? text.substr(1) : text);
+    const Integer value = read_cell(text).value;
     const int size = value.bits() < 30 ? static_cast<int>((value < 0 ? -value : value).low_word()) : 0;
     const int number = value < 0 ? -size : size;
     if (number != 0 && number >= least && number <= most) return number;
@@ -51,8 +57,6 @@ std::string label_text(std::string_view text) {
     throw InputError(fmt::format("'{}' is not in UTF-8; save the file as UTF-8", excerpt_of(text)));
   return excerpt_of(text, kLongestLabel);
 }
-
-WrittenNumber read_cell(std::string_view cell) { return read_number(without_zero_fraction(cell)); }
 
 // The first of the cells that are not empty. The others must be the same number.
 WrittenNumber agreed_number(std::vector<std::string> cells) {

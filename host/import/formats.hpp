@@ -35,9 +35,15 @@ void read_sieve_file(Lines& lines, const RowSink& take);
 bool reads_as_number(std::string_view text);
 bool reads_as_prime(std::string_view text);
 
-// Whether the line holds nothing but blanks, separators and empty quotes.
+// Markdown's, as in "```csv".
+inline bool is_code_fence(std::string_view text) {
+  return text.starts_with("```") &&
+         text.find_first_not_of("abcdefghijklmnopqrstuvwxyz ", 3) == std::string_view::npos;
+}
+
+// Whether the line holds nothing but blanks, separators and empty quotes, or a code fence.
 inline bool is_blank_row(std::string_view text) {
-  return text.find_first_not_of(" \t,;|\"\x1a") == std::string_view::npos;
+  return text.find_first_not_of(" \t,;|\"\x1a") == std::string_view::npos || is_code_fence(text);
 }
 
 }  // namespace zeroword::importing

@@ -230,6 +230,10 @@ class JsonRows final : public nlohmann::json_sax<WideJson> {
 void read_json(Lines& lines, const RowSink& take) {
   JsonText text(lines);
   while (text.find_value()) {
+    if (is_code_fence(text.line().text)) {
+      text.skip_line();
+      continue;
+    }
     const std::uint64_t first_line = text.line().number;
     const bool is_object = text.rest_of_line().starts_with('{');
     JsonRows rows(text, take);

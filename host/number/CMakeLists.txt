@@ -1,6 +1,6 @@
 zeroword_library(number
-  SOURCES bls.cpp dumps.cpp expression.cpp factors.cpp form.cpp integer.cpp notation.cpp published.cpp small_primes.cpp
-          text.cpp typography.cpp
+  SOURCES bls.cpp dumps.cpp expression.cpp factors.cpp floats.cpp form.cpp integer.cpp notation.cpp published.cpp
+          small_primes.cpp text.cpp typography.cpp
   DEPENDS zeroword_base FLINT::FLINT)
 
 # The columns are name, bits, word, smoothness, cost, expression and source.

@@ -161,7 +161,9 @@ Estimator::Estimator(const Core& core) : core_(core) {
 CallCost Estimator::cost(const std::string& source, kernels::Language language,
                          const std::string& function) const {
   const EstimateFolder folder;
-  write_tool_input(folder.path() / "function", source);
+  // As in the kernel cache, this keeps the folder's name out of the assembly.
+  const char* file_name = language == kernels::Language::kC ? "#line 1 \"function.c\"\n" : "";
+  write_tool_input(folder.path() / "function", file_name + source);
   write_tool_input(folder.path() / "start.s", calling_program(core_, function));
   build(folder.path(), language);
   const Words path = executed(folder.path());
