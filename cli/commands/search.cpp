@@ -120,6 +120,7 @@ int search_with(const Arguments& arguments) {
 
   const SlurmFlags slurm(arguments);
   if (arguments.has("dry-run")) {
+    if (arguments.has("bench")) warn("--bench has no effect with --dry-run, whose time leaves it out");
     Client client(arguments);
     print_forecast(client, request, tell_spec(client, request).stop(), format);
     return 0;
@@ -196,13 +197,14 @@ Command search_command() {
                   {"s1-bits", "N", "that N (64)"},
                   {"exponent", "L=A..B", "bounds on the exponent of L in m; repeatable", true},
                   {"squarefree", "", "no prime divides m twice"},
-                  {"m-bits", "A..B", "the bit length of m (as implied, or else 353..479)"},
+                  {"m-bits", "A..B", "the bit length of m (as implied; 353..479 where no size is given)"},
                   {"word", "W", "the word size in bits, 8 to 64 (32; 64 without such words)"},
                   {"zero-words", "K",
-                   "at least K words of m are zero (1; 0 with --cofactor or --free-words)"},
+                   "at least K words of m are zero (1; 0 with --cofactor, --free-words or one plain m)"},
                   {"free-words", "N", "the lowest N words of m are 1, 0, ..., 0 (0)"},
                   {"x", "A..B[,...]|any", "the values of x to try (with such words, the multiples of W)"},
-                  {"balance", "N|any", "x is within N of the bit length of m (with such words, 10)"},
+                  {"balance", "N|any",
+                   "x is within N of the bit length of m (with such words, 10 where either is unbounded)"},
                   {"bits", "A..B", "the bit length of p, up to 8192"},
                   {"residue", "R:N", "p is R modulo N; repeatable", true},
                   {"sign", "-1|+1", "p = 2^x*m + sign (-1)"},
@@ -212,7 +214,7 @@ Command search_command() {
                   {"preset", "NAME", "built-in settings, listed below; flags override them"},
                   {"spec", "FILE", "settings from a TOML file; flags override them"},
                   {"hits", "", "print the hits, and test no primality"},
-                  {"dry-run", "", "print the size, yield and time; search nothing"},
+                  {"dry-run", "", "print the size, yield and time, from a brief trial"},
                   {"no-store", "", "use no database"},
                   {"bench", "", "then measure the primes found, and rank them"},
                   {"report", "FILE.html", "with --bench: also write a page with charts"}},

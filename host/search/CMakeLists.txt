@@ -1,6 +1,7 @@
 zeroword_library(search
-  SOURCES canonical_spec.cpp census.cpp cpu_device.cpp device_choice.cpp feasibility.cpp plan.cpp
-          presets.cpp prove_hits.cpp resolve_spec.cpp searcher.cpp sizes.cpp spec.cpp spec_text.cpp yield.cpp
+  SOURCES canonical_spec.cpp census.cpp cpu_device.cpp device_choice.cpp feasibility.cpp forecast.cpp
+          implied_bounds.cpp plan.cpp presets.cpp prove_hits.cpp resolve_spec.cpp searcher.cpp sizes.cpp spec.cpp
+          spec_text.cpp yield.cpp
   DEPENDS zeroword_number zeroword_primality PkgConfig::HIGHWAY)
 
 # A method is compiled apart, but belongs to the same library, since Plan chooses among them.

@@ -73,7 +73,7 @@ Spec Spec::from_canonical(const std::string& text) {
     std::erase(value, '\'');
     flags[name.substr(2)] = value;
   }
-  return resolve_spec(flags).spec;
+  return resolve_stored_spec(flags);
 }
 
 }  // namespace zeroword

@@ -66,8 +66,9 @@ void require_words(const Spec& spec, const std::string& window) {
   }
   const auto inner_words = std::max<std::int64_t>(0, (spec.m_bits.high - 1) / spec.word - 1);
   if (spec.zero_words > inner_words) {
-    throw InputError(fmt::format("--zero-words {}: with {}, m has at most {} inner words of {} bits",
-                                 spec.zero_words, window, inner_words, spec.word));
+    throw InputError(fmt::format("--zero-words {}: with {}, m has at most {} inner words of {} bits{}",
+                                 spec.zero_words, window, inner_words, spec.word,
+                                 inner_words == 0 ? "; give --zero-words 0" : ""));
   }
 }
 
@@ -99,6 +100,11 @@ Range lengths_from_factors(const Spec& spec) {
           static_cast<std::int64_t>(in_bits(size_of(most)) + free_bits + (most == 1 ? 0 : 1e-6)) + 1};
 }
 
+void require_consistent(const Spec& spec) {
+  require_exponents(spec);
+  require_residues(spec);
+}
+
 void require_feasible(const Spec& spec, const std::string& window) {
   require_exponents(spec);
   const Range lengths = lengths_from_factors(spec);
@@ -112,7 +118,6 @@ void require_feasible(const Spec& spec, const std::string& window) {
   }
   require_words(spec, window);
   if (spec.hits_only) return;
-  require_residues(spec);
   for (auto bits = std::max(lengths.low, spec.m_bits.low); bits <= std::min(lengths.high, spec.m_bits.high);
        ++bits) {
     if (spec.has_exponent_for(static_cast<int>(bits))) return;

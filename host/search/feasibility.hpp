@@ -8,6 +8,9 @@ namespace zeroword {
 // The bit lengths that products of the spec's factors can have; `high` is huge where nothing bounds them.
 Range lengths_from_factors(const Spec& spec);
 
+// Throws an InputError where the exponents, the residues and the fixed factor contradict each other.
+void require_consistent(const Spec& spec);
+
 // Throws an InputError that says why the spec cannot have a result. `window` is how to name its m_bits.
 void require_feasible(const Spec& spec, const std::string& window);
 

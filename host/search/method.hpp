@@ -29,6 +29,8 @@ struct Forecast {
   double expected_hits = 0;
   double expected_primes = 0;
   double estimated_seconds = 0;
+  // Of an endless method: beyond so many hits, repeats slow it by an unknown factor.
+  double fresh_hits = 0;
 };
 
 // A method at work on one device. Its constructor runs its known-answer test.
@@ -44,7 +46,7 @@ class Finder {
   // this range or another, from an endless method or where its values of x lie in several shards.
   // Thread-safe. Throws Interrupted soon after `stop`, and Error where a check on the engine fails.
   virtual std::vector<Hit> search(ShardRange range, const std::stop_token& stop) const = 0;
-  // Within about a second, for so many threads.
+  // The method's model, within about a second, for so many threads. forecast.hpp checks it by a trial.
   virtual Forecast forecast(int threads) const = 0;
 };
 
@@ -81,5 +83,8 @@ std::shared_ptr<const Partition> exhaustive_partition(const Spec& spec, const st
 std::shared_ptr<const Partition> listing_partition(const Spec& spec, const std::string& stored);
 std::shared_ptr<const Partition> lattice_partition(const Spec& spec, const std::string& stored);
 std::shared_ptr<const Partition> sample_partition(const Spec& spec, const std::string& stored);
+// The version of a new plan for this listing. Most listings have the same shards in every version, and
+// keep 1.
+int listing_version(const Spec& spec);
 
 }  // namespace zeroword

@@ -14,7 +14,8 @@ Plan Plan::load(const Spec& spec, const std::string& text) {
 }
 
 bool Plan::is_outdated(const Spec& spec, const std::string& text) {
-  return spec.method == Method::kExhaustive && text.starts_with("version=1 ");
+  if (!text.starts_with("version=1 ")) return false;
+  return spec.method == Method::kExhaustive || (spec.method == Method::kListing && listing_version(spec) > 1);
 }
 
 std::uint64_t Plan::candidates_in(ShardRange range) const {

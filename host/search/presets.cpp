@@ -11,12 +11,7 @@ std::span<const Preset> presets() {
   static const std::vector<Preset> table{
       {"paper",
        "Bos and Friedberger's GPU search (their section 5.2)",
-       {{"primes", "3..13"},
-        {"s1", "17..53"},
-        {"s1-bits", "64"},
-        {"m-bits", "353..479"},
-        {"x", "any"},
-        {"balance", "10"}}},
+       {{"primes", "3..13"}, {"s1", "17..53"}, {"m-bits", "353..479"}, {"x", "any"}, {"balance", "10"}}},
       {"sqisign-1",
        "a one-byte cofactor, in 4 words with a bit to spare",
        {{"cofactor", "1..255"}, {"x", "240..254"}, {"bits", "241..255"}}},

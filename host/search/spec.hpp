@@ -101,5 +101,8 @@ struct ResolvedSpec {
 // fault. "engine" is among the flags because `lattice` and `sample` are methods; "limit" and "time" count
 // only by their presence, which lets `auto` choose an endless method for a search too large to finish.
 ResolvedSpec resolve_spec(const SpecFlags& flags);
+// The same for Spec::flags(), whose factors are taken as they stand: a stored plan numbers its shards by
+// them.
+Spec resolve_stored_spec(const SpecFlags& flags);
 
 }  // namespace zeroword

@@ -25,7 +25,8 @@ double odds_from_factors(const Spec& spec, int bits_of_m) {
   const auto add_set = [&](const std::vector<std::uint32_t>& primes, double bits) {
     for (const std::uint32_t prime : primes) {
       if (fixed % prime == 0) continue;
-      odds *= odds_from_prime(prime, std::exp(-std::log2(prime) * static_cast<double>(primes.size()) / bits));
+      const double divides = std::exp(-std::log2(prime) * static_cast<double>(primes.size()) / bits);
+      odds *= odds_from_prime(prime, spec.most_beyond_fixed(prime) == 0 ? 0 : divides);
     }
   };
   const int free_bits = std::max(1, bits_of_m - fixed.bits());

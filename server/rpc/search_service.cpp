@@ -2,10 +2,10 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <limits>
 #include <map>
 #include <mutex>
 
+#include "host/search/forecast.hpp"
 #include "host/search/presets.hpp"
 #include "server/jobs/job_results.hpp"
 #include "server/rpc/call.hpp"
@@ -78,16 +78,6 @@ v1::Stop stop_of(const Request& request) {
   if (flags.contains("time")) stop.set_time(std::strtod(flags.at("time").c_str(), nullptr));
   rule_of(stop);
   return stop;
-}
-
-// How many times the work of a forecast is done before the rule stops it.
-double multiple_of(const Forecast& forecast, const Spec& spec, const StopRule& rule) {
-  if (!rule.limit && !rule.seconds) return 1;
-  double multiple = spec.is_endless() ? std::numeric_limits<double>::max() : 1;
-  const double results = spec.hits_only ? forecast.expected_hits : forecast.expected_primes;
-  if (rule.limit) multiple = std::min(multiple, static_cast<double>(*rule.limit) / results);
-  if (rule.seconds) multiple = std::min(multiple, *rule.seconds / forecast.estimated_seconds);
-  return multiple;
 }
 
 Execution execution_of(const v1::Execution& message) {
@@ -259,15 +249,14 @@ class SearchService final : public v1::Search::Service {
     return answer(backend_, [&] {
       const Plan plan = Plan::make(resolved(*request).spec);
       const Searcher searcher(plan, execution_of(request->execution()), backend_.options.accelerators);
-      const Forecast result = searcher.forecast();
-      const double multiple = multiple_of(result, plan.spec(), rule_of(stop_of(*request)));
-      const bool whole = multiple == 1 && !plan.spec().is_endless();
-      const double candidates = std::min(0x1p63, std::round(multiple * result.candidates));
-      response->set_candidates(whole ? plan.candidates() : static_cast<std::uint64_t>(candidates));
-      response->set_candidates_are_exact(whole && plan.candidates_are_exact());
-      response->set_expected_hits(multiple * result.expected_hits);
-      response->set_expected_primes(multiple * result.expected_primes);
-      response->set_estimated_seconds(multiple * result.estimated_seconds);
+      const DryRun result = dry_run(plan, searcher, rule_of(stop_of(*request)));
+      const double candidates = std::min(0x1p63, std::round(result.candidates));
+      response->set_candidates(result.is_whole ? plan.candidates() : static_cast<std::uint64_t>(candidates));
+      response->set_candidates_are_exact(result.is_whole && plan.candidates_are_exact());
+      response->set_expected_hits(result.hits);
+      response->set_expected_primes(result.primes);
+      response->set_estimated_seconds(result.seconds);
+      if (!result.doubt.empty()) response->add_notes("the dry run cannot tell " + result.doubt);
       response->set_exhaustive(!plan.spec().is_endless());
       response->set_engine(searcher.engine());
       response->set_device(searcher.device());

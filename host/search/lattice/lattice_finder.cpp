@@ -191,6 +191,7 @@ std::vector<Hit> LatticeFinder::search(ShardRange range, const std::stop_token& 
 // From a brief trial. One that finds nothing counts as half a hit, so the time is then only a lower bound.
 Forecast LatticeFinder::forecast(int threads) const {
   constexpr std::size_t kEnoughHits = 30;
+  constexpr double kStockForFreshHit = 1000;  // the beams reach only a small share of the hits that exist
   const Stopwatch watch;
   Beam::Workspace workspace;
   std::set<Integer> seen;
@@ -202,7 +203,7 @@ Forecast LatticeFinder::forecast(int threads) const {
   const double trials = hits / std::max(0.5, static_cast<double>(seen.size()));
   const double seconds = trials * watch.seconds() + hits * rough_seconds_for_hit(spec_);
   return {trials * static_cast<double>(shards * layout_.beams * layout_.width), hits,
-          spec_.hits_only ? 0.0 : 1.0, seconds / threads};
+          spec_.hits_only ? 0.0 : 1.0, seconds / threads, seen.empty() ? 0 : stock_.hits / kStockForFreshHit};
 }
 
 }  // namespace zeroword::lattice

@@ -8,6 +8,7 @@ namespace zeroword {
 namespace {
 
 constexpr std::uint64_t kWorkToVisit = 50;
+constexpr std::uint64_t kWorkToLookUp = 30;
 constexpr std::uint64_t kEvenOdds = 1 << 20;
 // Bounds a shard even where the fixed factor makes zero words far more common than chance would.
 constexpr std::uint64_t kMostVisitsInShard = 1 << 17;
@@ -50,6 +51,15 @@ Axis axis_of(std::uint64_t items, std::uint64_t most) {
   return {(items - 1) / parts + 1, parts};
 }
 
+// The sizes of the smooth numbers that can give an m of these lengths in the band.
+SizeWindow window_of(const Band& band, Range m_bits) {
+  const auto size_of_m = [](std::int64_t bits, std::int64_t mantissa) {
+    return (bits - 1 - kMantissaBits) * kOneBit + rough_size(mantissa);
+  };
+  return {size_of_m(m_bits.low, band.mantissas.low) - rough_size(band.cofactors.high),
+          size_of_m(m_bits.high, band.mantissas.high + 1) - rough_size(band.cofactors.low)};
+}
+
 Range overlap_of(Range a, Range b) { return {std::max(a.low, b.low), std::min(a.high, b.high)}; }
 
 }  // namespace
@@ -79,9 +89,10 @@ std::vector<Range> octaves_of(Range cofactors, const Integer& factor) {
   return octaves;
 }
 
-BoxCutter::BoxCutter(const Spec& spec, const SmoothNumbers& smooth)
+BoxCutter::BoxCutter(const Spec& spec, const SmoothNumbers& smooth, const ThinWindows& thin)
     : spec_(spec),
       smooth_(smooth),
+      thin_(thin),
       odds_(odds_of_survival(spec)),
       octaves_(octaves_of(spec.cofactor.value_or(Range{1, 1}), smooth.least())),
       exponents_(spec.m_bits.high + 1) {
@@ -117,12 +128,7 @@ BoxCutter::Summary BoxCutter::summarise(const Band& band, Range m_bits) const {
 Box BoxCutter::cut(const Band& band, const Summary& summary) const {
   Box box{band};
   if (summary.m_bits.empty()) return box;
-  const auto size_of_m = [](std::int64_t bits, std::int64_t mantissa) {
-    return (bits - 1 - kMantissaBits) * kOneBit + rough_size(mantissa);
-  };
-  box.smooth_window = {
-      size_of_m(summary.m_bits.low, band.mantissas.low) - rough_size(band.cofactors.high),
-      size_of_m(summary.m_bits.high, band.mantissas.high + 1) - rough_size(band.cofactors.low)};
+  box.smooth_window = window_of(band, summary.m_bits);
   const std::uint64_t smooth = smooth_.count(box.smooth_window);
   if (smooth == 0) return box;
 
@@ -143,7 +149,32 @@ Box BoxCutter::cut(const Band& band, const Summary& summary) const {
   box.smooth = axis_of(smooth, visits / box.cofactors.chunk);
   box.work = std::min(static_cast<ListingWork>(smooth) * cofactors, ListingWork{1} << 80) * for_m;
   box.hits_in_shard = std::ldexp(static_cast<double>(box.smooth.chunk * box.cofactors.chunk), -rarity);
+  // The windows of two lengths must not meet, or a number would come twice.
+  if (box.work > kWorkInShard && band.cofactors.low == band.cofactors.high && spec_.s1.empty() &&
+      band.mantissas.high - band.mantissas.low < kLeastMantissa / 2) {
+    make_thin(box, summary.m_bits, for_m, rarity);
+  }
   return box;
+}
+
+// Only where that saves most of the work.
+void BoxCutter::make_thin(Box& box, Range m_bits, std::uint64_t work_for_m, int rarity) const {
+  const std::uint64_t lookups = thin_.lookups();
+  if (lookups == 0) return;
+  std::vector<SizeWindow> windows;
+  ListingWork numbers = 0;
+  for (std::int64_t bits = m_bits.low; bits <= m_bits.high; ++bits) {
+    if (summarise(box.band, {bits, bits}).m_bits.empty()) continue;
+    windows.push_back(window_of(box.band, {bits, bits}));
+    numbers += smooth_.count_inside(windows.back());
+  }
+  const ListingWork work = numbers * work_for_m + ListingWork{lookups} * kWorkToLookUp * windows.size();
+  const ListingWork parts = std::max(work / kWorkInShard, numbers / kMostVisitsInShard) + 1;
+  if (4 * work > box.work || parts > lookups) return;
+  box.thin_windows = std::move(windows);
+  box.smooth = {0, static_cast<std::uint64_t>(parts)};
+  box.work = work;
+  box.hits_in_shard = std::ldexp(static_cast<double>(numbers / parts + 1), -rarity);
 }
 
 std::vector<Box> BoxCutter::boxes_of(const Band& band) {
@@ -163,7 +194,9 @@ std::vector<Box> BoxCutter::boxes_of(const Band& band) {
       const int bits = (smooth_.least() * octave.low).bits();
       summary = summarise(band, overlap_of({bits, bits}, spec_.m_bits));
     }
-    if (const Box box = cut(share, summary); box.work > 0) boxes.push_back(box);
+    Box box = cut(share, summary);
+    has_made_thin_boxes_ |= !box.thin_windows.empty();
+    if (box.work > 0) boxes.push_back(std::move(box));
   }
   return boxes;
 }

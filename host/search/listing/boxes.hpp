@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "host/search/listing/smooth_numbers.hpp"
+#include "host/search/listing/thin_windows.hpp"
 
 namespace zeroword {
 
@@ -37,6 +38,8 @@ struct Axis {
 struct Box {
   Band band;  // with the cofactors of one octave
   SizeWindow smooth_window{0, -1};
+  // Where there are any, ThinWindows visits these in its place, and `smooth` has only parts.
+  std::vector<SizeWindow> thin_windows;
   // The last two count from the first cofactor and the first x that a smooth number has in this box with
   // each bit length of m, so that a thin band has no empty shards.
   Axis smooth, cofactors, exponents;
@@ -55,13 +58,14 @@ std::vector<Range> octaves_of(Range cofactors, const Integer& factor);
 
 class BoxCutter {
  public:
-  BoxCutter(const Spec& spec, const SmoothNumbers& smooth);
+  BoxCutter(const Spec& spec, const SmoothNumbers& smooth, const ThinWindows& thin);
 
   // Those that can hold anything.
   std::vector<Box> boxes_of(const Band& band);
   ListingWork work_of(const Band& band);
   // A lower bound on 2^x·m.
   Integer least_neighbour() const;
+  bool has_made_thin_boxes() const { return has_made_thin_boxes_; }
 
  private:
   struct Exponents {
@@ -77,14 +81,17 @@ class BoxCutter {
 
   Summary summarise(const Band& band, Range m_bits) const;
   Box cut(const Band& band, const Summary& summary) const;
+  void make_thin(Box& box, Range m_bits, std::uint64_t work_for_m, int rarity) const;
 
   const Spec& spec_;
   const SmoothNumbers& smooth_;
+  const ThinWindows& thin_;
   std::uint64_t odds_;
   std::vector<Range> octaves_;
   std::vector<Exponents> exponents_;  // by the bit length of m
   Band last_band_{.bits = {0, -1}};   // a bisection asks for the same summary many times
   Summary last_summary_;
+  bool has_made_thin_boxes_ = false;
 };
 
 }  // namespace zeroword

@@ -13,8 +13,8 @@ constexpr std::uint64_t kWeightOfFullShard = 64;
 }  // namespace
 
 ListingLayout::ListingLayout(const Spec& spec, const SmoothNumbers& smooth)
-    : is_ordered_(spec.cofactor || spec.order == Order::kSize) {
-  BoxCutter cutter(spec, smooth);
+    : thin_(smooth), is_by_cofactor_(spec.cofactor && spec.order == Order::kCofactor) {
+  BoxCutter cutter(spec, smooth, thin_);
   const Range cofactors = spec.cofactor.value_or(Range{1, 1});
   if (spec.order == Order::kSize) {
     add_by_size(cutter, cofactors);
@@ -22,8 +22,11 @@ ListingLayout::ListingLayout(const Spec& spec, const SmoothNumbers& smooth)
     add_by_cofactor(cutter, cofactors);
   }
   // Hits that can give no prime come last, where they delay none.
-  add(cutter.boxes_of({.cofactors = cofactors, .lengths = is_ordered_ ? Lengths::kBarren : Lengths::kAll}));
+  const bool is_ordered = spec.cofactor || spec.order == Order::kSize;
+  add(cutter.boxes_of({.cofactors = cofactors, .lengths = is_ordered ? Lengths::kBarren : Lengths::kAll}),
+      is_ordered);
   if (entries_.empty()) add({Box{.band = {.cofactors = {1, 0}}}});
+  has_tried_thin_boxes_ = cutter.has_made_thin_boxes();
 }
 
 void ListingLayout::add_by_cofactor(BoxCutter& cutter, Range cofactors) {
@@ -51,6 +54,14 @@ void ListingLayout::add_by_size(BoxCutter& cutter, Range cofactors) {
           1 + add_longest(cutter, bits, [&](std::int64_t end) { return Band{cofactors, {bits.low, end}}; });
       continue;
     }
+    // The user asked for no order by size, and the least step in it would take longer than all before.
+    if (is_by_cofactor_ && cutter.work_of({cofactors, one, {mantissa, mantissa}}) >
+                               std::max(ListingWork{4} * kWorkInShard, work_)) {
+      ties_go_by_shard_ = true;
+      add(cutter.boxes_of({cofactors, one, {mantissa, kEveryMantissa.high}}), false);
+      add(cutter.boxes_of({cofactors, {bits.low + 1, bits.high}}), false);
+      return;
+    }
     mantissa = 1 + add_longest(cutter, {mantissa, kEveryMantissa.high},
                                [&](std::int64_t end) { return Band{cofactors, one, {mantissa, end}}; });
     if (mantissa <= kEveryMantissa.high) continue;
@@ -72,8 +83,8 @@ std::int64_t ListingLayout::add_longest(BoxCutter& cutter, Range ends,
   return fits;
 }
 
-void ListingLayout::add(const std::vector<Box>& boxes) {
-  const std::uint64_t group = shards_;
+void ListingLayout::add(const std::vector<Box>& boxes, bool is_one_group) {
+  const std::optional<std::uint64_t> group = is_one_group ? std::optional(shards_) : std::nullopt;
   for (const Box& box : boxes) {
     if (is_full()) return;
     const ListingWork rows =
@@ -92,6 +103,8 @@ ListingWork ListingLayout::budget() const {
   if (work_ >> 50 != 0) return 4 * work_;
   return std::max(std::clamp<ListingWork>(work_, kWorkInShard / 16, kWorkInShard), work_ / 8);
 }
+
+int ListingLayout::version() const { return ties_go_by_shard_ || has_tried_thin_boxes_ ? 2 : 1; }
 
 bool ListingLayout::is_full() const { return shards_ == kMostListingShards; }
 

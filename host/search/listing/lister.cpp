@@ -58,15 +58,23 @@ class Lister {
   Lister(const Spec& spec, const std::stop_token& stop)
       : spec_(spec), stop_(stop), step_bits_(cofactor_step_bits(spec)) {}
 
-  void list_shard(const SmoothNumbers& smooth, const Box& box, std::uint64_t index, std::uint64_t group) {
+  void list_shard(const SmoothNumbers& smooth, const ThinWindows& thin, const Box& box, std::uint64_t index,
+                  std::uint64_t group) {
     if (stop_.stop_requested()) throw Interrupted();
     box_ = &box;
     group_ = group;
     exponent_part_ = index % box.exponents.parts;
     index /= box.exponents.parts;
     cofactor_part_ = index % box.cofactors.parts;
-    smooth.for_each(box.smooth_window, index / box.cofactors.parts * box.smooth.chunk, box.smooth.chunk,
-                    [&](const Integer& base, std::span<const int> powers) { list_multiples(base, powers); });
+    index /= box.cofactors.parts;
+    const auto visit = [&](const Integer& base, std::span<const int> powers) {
+      list_multiples(base, powers);
+    };
+    if (box.thin_windows.empty()) {
+      smooth.for_each(box.smooth_window, index * box.smooth.chunk, box.smooth.chunk, visit);
+    } else {
+      thin.for_each(box.thin_windows, index, box.smooth.parts, visit);
+    }
   }
 
   std::vector<Hit> finish(const Screen& screen) {
@@ -157,8 +165,11 @@ class Lister {
     };
     if (columns.size() < std::max(kFewestSievedTogether, cofactors.count / 64)) {
       for (std::size_t hit = first_hit; hit < hits_.size(); ++hit) {
-        for (const int x : sieve_exponents(hits_[hit].m, {exponents.begin(), exponents.end()}, spec_.sign))
-          keep(hit, x);
+        const Integer& m = hits_[hit].m;
+        std::vector<int> suited(exponents.begin(), exponents.end());
+        std::erase_if(suited, [&](int x) { return !has_residues(m, x, spec_); });
+        if (suited.empty()) continue;
+        for (const int x : sieve_exponents(m, std::move(suited), spec_.sign)) survivors_.push_back({hit, x});
       }
       return;
     }
@@ -190,7 +201,8 @@ std::vector<Hit> list_shards(const Spec& spec, const SmoothNumbers& smooth, cons
   Lister lister(spec, stop);
   for (std::uint64_t shard = range.first; shard < range.end; ++shard) {
     const ListingLayout::Entry& entry = layout.entry_of(shard);
-    lister.list_shard(smooth, entry.box, shard - entry.first_shard, layout.group_of(shard));
+    lister.list_shard(smooth, layout.thin_windows(), entry.box, shard - entry.first_shard,
+                      layout.group_of(shard));
   }
   return lister.finish(screen);
 }

@@ -1,6 +1,7 @@
 #include "host/search/listing/listing_census.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numbers>
 
 #include "host/search/listing/boxes.hpp"
@@ -14,11 +15,20 @@ constexpr std::uint64_t kMostFactoredToCount = 100'000;
 
 std::uint64_t odd_numbers_in(Range range) { return range.empty() ? 0 : (range.high + 1) / 2 - range.low / 2; }
 
-// The share of these cofactors that are the least for their m, and keep it squarefree.
+// The share of these cofactors that are the least for their m, and keep to the bounds on its exponents.
 double share_of_cofactors(const Spec& spec, std::int64_t cofactor) {
   double share = spec.squarefree && cofactor > 1 ? 8 / (std::numbers::pi * std::numbers::pi) : 1;
   for (const std::uint32_t prime : spec.primes) {
     if (spec.cofactor && cofactor / prime >= spec.cofactor->low) share *= 1 - 1.0 / prime;
+  }
+  if (cofactor == 1) return share;
+  for (const PrimePower& power : spec.fixed.powers()) {
+    if (spec.squarefree && power.prime <= cofactor)
+      share *= 1 - 1 / (static_cast<double>(power.prime.low_word()) + 1);
+  }
+  for (const auto& [prime, bound] : spec.exponents) {
+    if (prime <= cofactor && !std::ranges::binary_search(spec.primes, prime))
+      share *= 1 - std::pow(prime, -1 - spec.most_beyond_fixed(prime).value_or(0));
   }
   return share;
 }

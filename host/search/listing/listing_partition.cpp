@@ -15,13 +15,12 @@
 #include "host/search/listing/lister.hpp"
 #include "host/search/listing/listing_census.hpp"
 #include "host/search/plan.hpp"
-#include "host/search/prove_hits.hpp"
 #include "host/search/yield.hpp"
 
 namespace zeroword {
 namespace {
 
-constexpr int kListingVersion = 1;
+constexpr int kListingVersion = 2;
 // A larger count is reported as this one, which fits a signed word.
 constexpr double kMostListedCandidates = 9e18;
 
@@ -51,7 +50,7 @@ class ListingPartition : public Partition {
 
   const Spec& spec() const override { return spec_; }
   std::string text() const override {
-    return fmt::format("version={} shards={} candidates={} exact={:d}", kListingVersion, shards(),
+    return fmt::format("version={} shards={} candidates={} exact={:d}", layout_.version(), shards(),
                        candidates_, exact_);
   }
   std::uint64_t shards() const override { return layout_.shards(); }
@@ -74,32 +73,16 @@ class ListingPartition : public Partition {
     return list_shards(spec_, smooth_, layout_, range, screen, stop);
   }
 
-  Forecast forecast(int threads) const {
-    constexpr double kSecondsToVisit = 5e-8, kSecondsForHit = 3e-6;
-    Forecast result = expected_results();
-    // A test costs about the cube of its length, so that is how the lengths are averaged.
-    double tests = 0, cubes = 0, bits_of_m = 0;
+  bool ties_go_by_shard() const { return layout_.ties_go_by_shard(); }
+
+  Forecast expected_results() const {
+    Forecast result{exact_ ? static_cast<double>(candidates_)
+                           : std::accumulate(census_.begin(), census_.end(), 0.0)};
     for (auto bits = static_cast<int>(spec_.m_bits.low); bits <= spec_.m_bits.high; ++bits) {
       const double hits = expected_hits(bits);
-      if (hits == 0) continue;
-      for (const int x : spec_.exponents_for(bits)) {
-        const double length = x + bits;
-        tests += hits;
-        cubes += hits * length * length * length;
-        bits_of_m += hits * bits;
-      }
+      result.expected_hits += hits;
+      if (hits > 0) result.expected_primes += hits * primes_for_hit(spec_, bits);
     }
-    const double visits =
-        spec_.cofactor ? std::ldexp(result.candidates, 1 - cofactor_step_bits(spec_)) : result.candidates;
-    double seconds = visits * kSecondsToVisit + result.expected_hits * kSecondsForHit;
-    if (tests > 0) {
-      const auto bits = static_cast<int>(bits_of_m / tests);
-      const double length = std::cbrt(cubes / tests);
-      // The time goes with the survivors, and so with the primes. A trial has one in about length/5.4 tests.
-      const double like_tests = result.expected_primes * length / 5.4;
-      seconds += like_tests * seconds_for_test(std::max(1, static_cast<int>(length) - bits), bits);
-    }
-    result.estimated_seconds = seconds / static_cast<double>(std::min<std::uint64_t>(threads, shards()));
     return result;
   }
 
@@ -115,7 +98,7 @@ class ListingPartition : public Partition {
       throw Error(
           fmt::format("this search was planned by a newer zeroword (plan version {}): upgrade", version));
     }
-    if (fields != 4 || stored_shards != layout_.shards()) {
+    if (fields != 4 || version != layout_.version() || stored_shards != layout_.shards()) {
       throw Error(fmt::format("the stored plan '{}' does not fit its search", excerpt_of(text, 200)));
     }
     exact_ = exact != 0;
@@ -126,17 +109,6 @@ class ListingPartition : public Partition {
     if (free_bits > 0 && bits <= free_bits) return 0;
     const double zero = spec_.zero_words < spec_.free_words ? 1 : hit_probability(spec_, bits);
     return std::ldexp(census_[bits] * zero, -std::max(0, free_bits - 1));
-  }
-
-  Forecast expected_results() const {
-    Forecast result{exact_ ? static_cast<double>(candidates_)
-                           : std::accumulate(census_.begin(), census_.end(), 0.0)};
-    for (auto bits = static_cast<int>(spec_.m_bits.low); bits <= spec_.m_bits.high; ++bits) {
-      const double hits = expected_hits(bits);
-      result.expected_hits += hits;
-      if (hits > 0) result.expected_primes += hits * primes_for_hit(spec_, bits);
-    }
-    return result;
   }
 
   Spec spec_;
@@ -163,7 +135,13 @@ class ListingFinder : public Finder {
   std::vector<Hit> search(ShardRange range, const std::stop_token& stop) const override {
     return partition_.search(range, screen_, stop);
   }
-  Forecast forecast(int threads) const override { return partition_.forecast(threads); }
+  std::vector<std::string> notes() const override {
+    if (!partition_.ties_go_by_shard()) return {};
+    return {
+        "too many m share the first cofactor to sort them all: its results come in the order of the shards"};
+  }
+  // Its shards differ too much for a model of their time.
+  Forecast forecast(int /*threads*/) const override { return partition_.expected_results(); }
 
  private:
   Plan plan_;  // keeps the partition alive
@@ -195,6 +173,11 @@ std::unique_ptr<Finder> ListingPartition::make_finder(const Plan& plan, const Ex
 
 std::shared_ptr<const Partition> listing_partition(const Spec& spec, const std::string& stored) {
   return std::make_shared<const ListingPartition>(spec, stored);
+}
+
+int listing_version(const Spec& spec) {
+  const SmoothNumbers smooth(spec);
+  return ListingLayout(spec, smooth).version();
 }
 
 }  // namespace zeroword

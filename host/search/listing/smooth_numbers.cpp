@@ -8,9 +8,6 @@
 namespace zeroword {
 namespace {
 
-// Far above the error of a sum of sizes, and of the rough logarithms that windows are made from.
-constexpr Size kSizeTolerance = kOneBit >> 20;
-
 // The largest power of the prime that a least cofactor can have.
 int most_in_cofactor(const Spec& spec, std::uint32_t prime, bool is_free) {
   if (!spec.cofactor || (is_free && spec.cofactor->low == 1)) return 0;
@@ -193,6 +190,15 @@ std::uint64_t SmoothNumbers::count_on_grid(std::size_t levels, Range points) con
 
 std::uint64_t SmoothNumbers::count(SizeWindow window) const {
   return span_ < 0 ? 0 : count_on_grid(levels_.size(), on_grid(window));
+}
+
+std::uint64_t SmoothNumbers::count_inside(SizeWindow window) const {
+  const std::uint64_t widened = count(window);
+  if (widened == 0) return 0;
+  const Range points = on_grid(window);
+  const Size width = window.high - window.low + 2 * kSizeTolerance;
+  const Size widened_width = std::max(width, (points.high - points.low + 1) * unit_);
+  return static_cast<std::uint64_t>(static_cast<__uint128_t>(widened) * width / widened_width) + 1;
 }
 
 double SmoothNumbers::estimate(Size low, Size high) const {

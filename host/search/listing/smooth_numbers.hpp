@@ -15,6 +15,8 @@ namespace zeroword {
 
 // Sizes, both ends included.
 using SizeWindow = Range;
+// Far above the error of a sum of sizes, and of the rough logarithms that windows are made from.
+constexpr Size kSizeTolerance = kOneBit >> 20;
 
 class SmoothNumbers {
  public:
@@ -22,21 +24,6 @@ class SmoothNumbers {
   static constexpr std::uint64_t kCountless = std::uint64_t{1} << 62;
   // `exponents` are those beyond `fixed`, of the primes of `s1` and then those of `primes`.
   using Visit = std::function<void(const Integer& product, std::span<const int> exponents)>;
-
-  explicit SmoothNumbers(const Spec& spec);
-
-  const Integer& least() const { return least_; }
-  SizeWindow sizes() const { return {least_size_, least_size_ + span_}; }
-
-  // How many numbers the window has. Some of them lie just outside it.
-  std::uint64_t count(SizeWindow window) const;
-  // About how many lie in [low, high).
-  double estimate(Size low, Size high) const;
-  // Visits the numbers first, …, first + count − 1 of the window, save most of those that lie outside it.
-  void for_each(SizeWindow window, std::uint64_t first, std::uint64_t count, const Visit& visit) const;
-
- private:
-  class Walk;
 
   struct Level {
     std::uint32_t prime = 0;
@@ -47,6 +34,24 @@ class SmoothNumbers {
     // How many products of this prime and the earlier ones lie before each point.
     std::vector<__uint128_t> before;
   };
+
+  explicit SmoothNumbers(const Spec& spec);
+
+  const Integer& least() const { return least_; }
+  const std::vector<Level>& levels() const { return levels_; }
+  SizeWindow sizes() const { return {least_size_, least_size_ + span_}; }
+
+  // How many numbers the window has. Some of them lie just outside it.
+  std::uint64_t count(SizeWindow window) const;
+  // Roughly how many of those lie inside it, in integers alone.
+  std::uint64_t count_inside(SizeWindow window) const;
+  // About how many lie in [low, high).
+  double estimate(Size low, Size high) const;
+  // Visits the numbers first, …, first + count − 1 of the window, save most of those that lie outside it.
+  void for_each(SizeWindow window, std::uint64_t first, std::uint64_t count, const Visit& visit) const;
+
+ private:
+  class Walk;
 
   void add_level(const Spec& spec, std::uint32_t prime, bool is_free);
   void choose_grid();

@@ -167,7 +167,7 @@ Forecast SampleFinder::forecast(int threads) const {
   if (yield_.tests > 0)
     on_host += yield_.tests * seconds_for_test(spec.exponents_for(yield_.m_bits).back(), yield_.m_bits);
   const double seconds = on_cpu() ? (on_device + on_host) / threads : std::max(on_device, on_host / threads);
-  return {1 / results, yield_.hits / results, yield_.primes / results, seconds / results};
+  return {1 / results, yield_.hits / results, yield_.primes / results, seconds / results, yield_.reach / 10};
 }
 
 }  // namespace zeroword::sample

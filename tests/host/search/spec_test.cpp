@@ -51,9 +51,24 @@ TEST(Spec, ComesBackFromItsCanonicalForm) {
 }
 
 TEST(Spec, DerivesTheLengthOfMFromTheOtherFlags) {
-  EXPECT_EQ(resolve_spec({{"primes", "3"}, {"x", "384"}}).spec.m_bits, (Range{374, 394}));
-  EXPECT_EQ(resolve_spec({{"primes", "3"}, {"x", "384"}, {"balance", "any"}}).spec.m_bits, (Range{353, 479}));
-  EXPECT_EQ(resolve_spec({{"fixed", "3^239"}}).spec.m_bits, (Range{379, 379}));
+  EXPECT_EQ(resolve_spec({{"primes", "3,5"}, {"x", "384"}}).spec.m_bits, (Range{374, 394}));
+  EXPECT_EQ(resolve_spec({{"primes", "3,5"}, {"x", "384"}, {"bits", "500..900"}}).spec.m_bits,
+            (Range{116, 516}));
+  EXPECT_EQ(resolve_spec({{"fixed", "3^239"}, {"x", "372"}}).spec.m_bits, (Range{379, 379}));
+}
+
+// Its plan numbers the shards by the factors that it names.
+TEST(Spec, ThatIsStoredIsNotNarrowedAgain) {
+  const std::string stored =
+      "--primes 3..19 --m-bits 353..479 --word 32 --zero-words 1 --balance 10 --residue 1:7";
+  EXPECT_EQ(Spec::from_canonical(stored).canonical(), stored);
+  EXPECT_EQ(resolve_spec({{"primes", "3..19"}, {"residue", "1:7"}}).spec.most_beyond_fixed(7), 0);
+}
+
+TEST(Spec, KeepsTheKeyOfTheFirstReleaseWhereItsDefaultsCutNothing) {
+  EXPECT_EQ(canonical_of({{"primes", "3..37"}, {"engine", "sample"}, {"x", "256"}, {"bits", "502..510"}}),
+            "--primes 3..37 --m-bits 246..254 --word 32 --zero-words 1 --x 256 --balance 10 --bits 502..510 "
+            "--engine sample --seed 1");
 }
 
 TEST(Spec, ChoosesTheMethod) {
@@ -69,7 +84,7 @@ TEST(Spec, ChoosesTheMethod) {
 
 TEST(Spec, AppliesBalanceAndSpareBits) {
   const ResolvedSpec resolved =
-      resolve_spec({{"primes", "3"}, {"x", "any"}, {"balance", "3"}, {"spare-bits", "3"}});
+      resolve_spec({{"primes", "3..19"}, {"x", "any"}, {"balance", "3"}, {"spare-bits", "3"}});
   EXPECT_EQ(resolved.spec.exponents_for(383), (std::vector{380, 381, 382, 386}));
   EXPECT_EQ(resolved.warnings.size(), 1U);
 }
@@ -102,7 +117,9 @@ TEST(Spec, NamesTheCauseOfBadInput) {
       {{{"primes", "3"}, {"fixed", "6"}}, "even"},
       {{{"primes", "3"}, {"fixed", "3^400"}}, "too many"},
       {{{"primes", "3"}, {"balance", "any"}}, "nothing bounds x"},
-      {{{"primes", "3"}, {"x", "64"}, {"m-bits", "300..310"}}, "no x"},
+      {{{"primes", "3"}, {"x", "64"}, {"m-bits", "300..310"}, {"balance", "10"}}, "no x"},
+      {{{"primes", "3,5"}, {"residue", "1:3"}, {"exponent", "3=1..9"}}, "contradicts --exponent"},
+      {{{"primes", "3,5"}, {"residue", "6:7"}}, "factor 7^1"},
       {{{"primes", "3"}, {"colour", "red"}}, "--colour"},
       {{{"preset", "rsa"}}, "paper"}};
   for (const auto& [flags, cause] : cases) {

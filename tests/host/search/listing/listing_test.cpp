@@ -262,16 +262,32 @@ TEST(Listing, KeepsItsShardsFromReleaseToRelease) {
                  {"bits", "431..440"},
                  {"order", "size"}}),
             "10967 shards, weight 486737");
-  EXPECT_EQ(
-      cut({{"primes", "3..13"}, {"s1", "17..53"}, {"s1-bits", "20"}, {"zero-words", "0"}, {"x", "384"}}),
-      "192520337 shards, weight 12128781231");
+  EXPECT_EQ(cut({{"primes", "3..13"},
+                 {"s1", "17..53"},
+                 {"s1-bits", "20"},
+                 {"zero-words", "0"},
+                 {"x", "384"},
+                 {"m-bits", "353..479"}}),
+            "192520337 shards, weight 12128781231");
+  EXPECT_EQ(cut({{"primes", "3..19"}, {"cofactor", "1..999"}, {"x", "256"}, {"bits", "500..512"}}), "PIN");
+}
+
+TEST(Listing, IsPlannedAnewOnlyWhereItsShardsHaveChanged) {
+  for (const char* primes : {"3,5", "3..19", "3..97"}) {
+    const Plan plan =
+        plan_of({{"primes", primes}, {"cofactor", "1..999"}, {"x", "256"}, {"bits", "500..512"}});
+    const bool has_changed = plan.spec().primes.size() > 2;
+    EXPECT_EQ(Plan::is_outdated(plan.spec(), "version=1 shards=1 candidates=1 exact=0"), has_changed);
+    EXPECT_TRUE(plan.text().starts_with(has_changed ? "version=2 " : "version=1 "));
+    EXPECT_FALSE(Plan::is_outdated(plan.spec(), plan.text()));
+  }
 }
 
 TEST(Listing, RefusesWhatItCannotRunAndStopsWhenAsked) {
   const Plan plan = plan_of({{"cofactor", "1..4095"}, {"x", "240..520"}});
   EXPECT_THROW(Searcher(plan, {.device = "cuda"}, {}), InputError);
   EXPECT_THROW(Searcher(plan, {.engine = "sieve"}, {}), InputError);
-  EXPECT_THROW(Plan::load(plan.spec(), "version=2 shards=1"), Error);
+  EXPECT_THROW(Plan::load(plan.spec(), "version=3 shards=1"), Error);
   EXPECT_THROW(Plan::load(plan.spec(), "version=1 shards=1 candidates=2048 exact=1"), Error);
   const std::stop_source source;
   source.request_stop();
