@@ -52,6 +52,11 @@ class Forecaster {
   DryRun run() {
     const bool is_bounded = !std::isinf(until_.results) || !std::isinf(until_.seconds);
     if (is_listing_ || is_endless_ || is_bounded || model_.estimated_seconds < kHeadSeconds) run_head();
+    if (front_ == plan_.shards() && !is_listing_) {
+      // Where none was to be expected, the odds say more than the 0: how far the search is from a result.
+      if (head_.hits == 0 && model_.expected_hits < 1) head_.hits = model_.expected_hits;
+      if (head_.primes == 0 && model_.expected_primes < 1) head_.primes = model_.expected_primes;
+    }
     if (front_ == plan_.shards() || settled_ >= until_.results) return report(head_, front_);
     if (is_listing_) sample_the_rest();
     const Tally rate = rates();

@@ -269,7 +269,8 @@ TEST(Listing, KeepsItsShardsFromReleaseToRelease) {
                  {"x", "384"},
                  {"m-bits", "353..479"}}),
             "192520337 shards, weight 12128781231");
-  EXPECT_EQ(cut({{"primes", "3..19"}, {"cofactor", "1..999"}, {"x", "256"}, {"bits", "500..512"}}), "PIN");
+  EXPECT_EQ(cut({{"primes", "3..19"}, {"cofactor", "1..999"}, {"x", "256"}, {"bits", "500..512"}}),
+            "143902224 shards, weight 9065839085");
 }
 
 TEST(Listing, IsPlannedAnewOnlyWhereItsShardsHaveChanged) {
