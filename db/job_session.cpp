@@ -140,7 +140,7 @@ CommitOutcome JobSession::store(Connection& connection, const Lease& lease, std:
   // It lags where an earlier range is being committed at this moment, and the next commit catches up.
   RowReader first_open = deleted[0];
   const Place beyond{std::numeric_limits<std::uint64_t>::max()};
-  const Place front = first_open.skip_null() ? beyond : Place{order_.group_of(first_open.number())};
+  const Place front = first_open.skip_null() ? beyond : order_.least_place(first_open.number());
 
   const NewResults added =
       write_results(connection, {job_, word_, sign_, order_.may_repeat, hits_only_}, hits);

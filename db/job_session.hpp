@@ -24,7 +24,8 @@ namespace zeroword {
 // What a session must know of its job's plan.
 struct ResultOrder {
   bool may_repeat = false;  // see ResultTarget
-  std::function<std::uint64_t(std::uint64_t shard)> group_of = std::identity();
+  // Partition::least_place
+  std::function<Place(std::uint64_t shard)> least_place = [](std::uint64_t shard) { return Place{shard}; };
 };
 
 enum class Role {

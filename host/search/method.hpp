@@ -70,6 +70,8 @@ class Partition {
   // The first shard of the group that holds this one. Results are in the order of their groups, and in any
   // order among the shards of one: see Place.
   virtual std::uint64_t group_of(std::uint64_t shard) const { return shard; }
+  // No result of this shard or a later one has a lesser place. The closer it is, the sooner results settle.
+  virtual Place least_place(std::uint64_t shard) const { return {group_of(shard)}; }
 
   // Throws InputError for a choice that does not exist or fit, and Error for a device that is absent or
   // faulty.

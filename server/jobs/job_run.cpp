@@ -8,7 +8,7 @@ namespace {
 
 ResultOrder result_order(const Plan& plan) {
   return {plan.spec().method != Method::kExhaustive,
-          [plan](std::uint64_t shard) { return plan.partition().group_of(shard); }};
+          [plan](std::uint64_t shard) { return plan.partition().least_place(shard); }};
 }
 
 }  // namespace

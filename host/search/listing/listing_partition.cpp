@@ -58,6 +58,15 @@ class ListingPartition : public Partition {
   bool candidates_are_exact() const override { return exact_; }
   std::uint64_t weight_before(std::uint64_t shard) const override { return layout_.weight_before(shard); }
   std::uint64_t group_of(std::uint64_t shard) const override { return layout_.group_of(shard); }
+  // A band's boxes go up in cofactor, and so do a box's shards unless its smooth numbers are cut too.
+  Place least_place(std::uint64_t shard) const override {
+    if (!spec_.cofactor || spec_.order != Order::kCofactor) return {group_of(shard)};
+    const ListingLayout::Entry& entry = layout_.entry_of(shard);
+    const Box& box = entry.box;
+    const std::uint64_t part = box.smooth.parts == 1 ? (shard - entry.first_shard) / box.exponents.parts : 0;
+    return {group_of(shard),
+            box.band.cofactors.low + (part * box.cofactors.chunk << cofactor_step_bits(spec_))};
+  }
   double hits_in_weight() const override { return hits_in_weight_; }
   double primes_in_weight() const override {
     std::call_once(yield_is_known_, [&] {

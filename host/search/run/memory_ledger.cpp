@@ -74,7 +74,7 @@ Standing MemoryLedger::commit(const Lease& lease, std::vector<Hit> hits, const s
   tally_.is_complete = front_ == plan_.shards();
 
   const std::size_t before = released_.size();
-  release(reader_.in_order && !tally_.is_complete ? Place{plan_.partition().group_of(front_)}
+  release(reader_.in_order && !tally_.is_complete ? plan_.partition().least_place(front_)
                                                   : kBeyondEveryPlace);
   tally_.settled_results += released_.size() - before;
   return {tally_.settled_results, tally_.is_complete, !released_.empty()};

@@ -102,6 +102,21 @@ TEST_F(LedgerInMemory, ShowsWhatItHoldsWhenItIsClosed) {
   EXPECT_TRUE(unsettled == (std::vector<Integer>{9, 13, 111}));
 }
 
+// The bound must hold for every later shard, and is of use only if it moves within a band.
+TEST(Limits, NoResultComesBeforeTheLeastPlaceOfAnEarlierShard) {
+  const Plan plan =
+      Plan::make(resolve_spec({{"cofactor", "1..4294967295"}, {"x", "248"}, {"hits", "true"}}).spec);
+  const Searcher searcher(plan, {.device = "cpu", .threads = 1}, {});
+  const Partition& partition = plan.partition();
+  const std::uint64_t first = partition.group_of(100);
+  ASSERT_EQ(partition.group_of(first + 3), first);
+  for (std::uint64_t shard = first; shard < first + 3; ++shard) {
+    const auto [least, most] = std::ranges::minmax(searcher.search({shard, shard + 1}), {}, &Hit::place);
+    EXPECT_TRUE(partition.least_place(shard) <= least.place);
+    EXPECT_TRUE(most.place < partition.least_place(shard + 1));
+  }
+}
+
 TEST(DistinctCount, IsExactAndThenClose) {
   constexpr std::int64_t kExact = DistinctCount::kMostKept, kMany = 5 * kExact;
   DistinctCount count;

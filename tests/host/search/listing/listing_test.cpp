@@ -75,15 +75,17 @@ Listed list_in_pieces(const Plan& plan, std::mt19937_64& random, std::size_t lim
   const Searcher searcher(Plan::load(spec, plan.text()), {}, {});
   std::vector<std::pair<Place, Integer>> placed;
   Listed listed;
+  Place settled;
   for (std::uint64_t first = 0; first < plan.shards();) {
     if (placed.size() >= limit && partition.group_of(first) == first) break;
     const ShardRange range{first,
                            std::min(plan.shards(), first + 1 + (limit == SIZE_MAX ? random() % 4 : 0))};
     EXPECT_LT(partition.weight_before(range.first), partition.weight_before(range.end));
+    settled = std::max(settled, partition.least_place(range.first));
     for (const Hit& hit : searcher.search(range)) {
       EXPECT_EQ(hit.factors.value(), hit.m);
       EXPECT_TRUE(listed.hits.insert(hit.m).second || !hit.primes.empty()) << hit.m;
-      EXPECT_GE(hit.place.group, partition.group_of(range.first));
+      EXPECT_TRUE(hit.place >= settled) << hit.m;
       EXPECT_LE(hit.place.group, partition.group_of(range.end - 1));
       EXPECT_TRUE(std::ranges::is_sorted(hit.primes, {}, &ProvedExponent::x));
       if (spec.hits_only) placed.emplace_back(hit.place, hit.m);
