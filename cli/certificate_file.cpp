@@ -8,9 +8,22 @@
 
 #include "cli/output/whole_file.hpp"
 #include "host/base/errors.hpp"
+#include "host/primality/certificate.hpp"
 #include "server/rpc/wire.hpp"
 
 namespace zeroword::cli {
+namespace {
+
+bool is_certificate_text(std::string_view text) {
+  try {
+    zeroword::read_certificate(text);
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+}  // namespace
 
 std::string read_certificate(const std::string& path) {
   std::ifstream file(path, std::ios::binary);
@@ -22,7 +35,12 @@ std::string read_certificate(const std::string& path) {
   return text;
 }
 
-void write_certificate(const std::string& path, const std::string& text) {
+void write_certificate(const Arguments& arguments, const std::string& text) {
+  const std::string path = arguments.text("certificate");
+  if (!arguments.has("force") && is_foreign_file(path, is_certificate_text)) {
+    throw InputError(fmt::format(
+        "--certificate: {} is not a certificate, and was left as it is; --force replaces it", path));
+  }
   if (const int cause = write_whole_file(path, text)) {
     throw Error(fmt::format("--certificate: cannot write {}: {}", path, std::strerror(cause)));
   }

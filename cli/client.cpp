@@ -4,6 +4,7 @@
 
 #include "cli/connection.hpp"
 #include "cli/output/human.hpp"
+#include "cli/output/terminal.hpp"
 #include "cuda/arithmetic/backend.hpp"
 #include "cuda/arithmetic/resident.hpp"
 #include "cuda/devices.hpp"
@@ -13,7 +14,7 @@ namespace zeroword::cli {
 
 rpc::ServerOptions local_service(const Arguments& arguments) {
   install_device_bench(cuda::device_bench());
-  return {.database = {.url = arguments.text("db", environment("ZEROWORD_DB"))},
+  return {.database = {.url = arguments.text("db", environment("ZEROWORD_DB")), .advise = warn},
           .accelerators = cuda::find_devices,
           .arithmetic = cuda::arithmetic()};
 }

@@ -14,5 +14,6 @@ zeroword_library(db
           migrations.cpp prime_import.cpp prime_order.cpp prime_rows.cpp prime_select.cpp private_server.cpp
           records.cpp requests.cpp result_writer.cpp server_program.cpp store_estimates.cpp store_jobs.cpp
           store_measurements.cpp store_primes.cpp url.cpp
+          archive.cpp installations.cpp pooler.cpp private_server_upgrade.cpp sql_script.cpp
   DEPENDS zeroword_base zeroword_number PostgreSQL::PostgreSQL)
 target_include_directories(zeroword_db PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

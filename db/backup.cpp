@@ -1,16 +1,18 @@
 #include "db/backup.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include <algorithm>
 #include <cstdlib>
 #include <cstring>
-#include <sstream>
+#include <optional>
+#include <set>
 
 #include "db/advisory_locks.hpp"
 #include "db/client_program.hpp"
+#include "db/installations.hpp"
 #include "db/migrations.hpp"
+#include "db/sql_script.hpp"
 #include "host/base/errors.hpp"
 
 namespace zeroword {
@@ -53,29 +55,44 @@ class PartialBackup {
   Descriptor file_;
 };
 
-std::string cause_given_by(const ProcessResult& result) {
-  if (result.output.empty()) return fmt::format("status {}", result.status);
-  return result.output.substr(0, result.output.find('\n'));
+// The oldest that can dump this server, since a newer one's archive needs a newer pg_restore.
+std::filesystem::path find_pg_dump(int server_version) {
+  const auto installed = installations_of("pg_dump");
+  const auto fitting = installed.lower_bound(server_version);
+  if (fitting == installed.end()) {
+    throw Error(
+        fmt::format("the server is PostgreSQL {0}, and no pg_dump as new is installed: install the package "
+                    "postgresql-client-{0}",
+                    server_version));
+  }
+  return fitting->second / "pg_dump";
 }
 
-// The schema's version, from the archive's copy of the table of migrations, whose rows begin with theirs.
-void require_readable_backup(ClientPrograms& programs, const std::string& file) {
-  const ProcessResult rows = programs.run(
-      "pg_restore", {"--data-only", "--schema=zeroword_data", "--table=migrations", "--file=-", "--", file});
-  if (rows.status != 0)
-    throw InputError(fmt::format("cannot read the backup '{}': {}", file, cause_given_by(rows)));
-  std::size_t version = 0;
-  std::istringstream lines(rows.output);
-  for (std::string line; std::getline(lines, line);)
-    version = std::max<std::size_t>(version, std::strtoul(line.c_str(), nullptr, 10));
-  if (version == 0) throw InputError(fmt::format("'{}' is not a backup of a zeroword catalogue", file));
-  if (version > released_migrations().size()) {
-    throw InputError(fmt::format("'{}' is from a newer release of zeroword: upgrade zeroword", file));
+std::optional<Inventory> inventory_at_stake(const std::filesystem::path& file, int server_version) {
+  if (!exists(file) || is_empty(file)) return std::nullopt;
+  try {
+    return Inventory(Archive(file, server_version));
+  } catch (const InputError& error) {
+    throw InputError(
+        fmt::format("'{}' was left as it is; --force replaces it. It is no backup that can be compared with "
+                    "the catalogue: {}",
+                    file.string(), error.what()));
   }
 }
 
-// Any command leaves a catalogue without rows behind, and that alone may give way. Users' own tables and
-// views count as content: psql puts them in the schema zeroword.
+// All that a DROP … CASCADE could take with it, by name.
+std::set<std::string> dependent_objects(Connection& connection) {
+  const Rows rows = connection.query(R"(
+    SELECT type || ' ' || identity FROM pg_depend, pg_identify_object(classid, objid, objsubid)
+    WHERE deptype IN ('n', 'a') AND objid >= 16384 AND classid <> 'pg_default_acl'::regclass
+      AND identity !~ 'pg_temp|pg_toast')");
+  std::set<std::string> names;
+  for (int i = 0; i < rows.size(); ++i) names.insert(rows[i].text());
+  return names;
+}
+
+// Any command leaves a catalogue without rows behind, and that alone may give way. Whatever would go with it,
+// and would not come back with a new one, is a user's own: a view, a function, an index.
 void drop_empty_catalogue(Connection& connection) {
   const auto refuse = [](const std::string& name) {
     throw InputError(fmt::format(
@@ -96,50 +113,74 @@ void drop_empty_catalogue(Connection& connection) {
     connection.execute("LOCK TABLE " + table);
     if (has_rows()) refuse(table);
   }
-  const Rows views = connection.query(R"(
-    SELECT ev_class::regclass FROM pg_rewrite
-      JOIN pg_depend ON classid = 'pg_rewrite'::regclass AND objid = pg_rewrite.oid
-      JOIN pg_class AS used ON refclassid = 'pg_class'::regclass AND refobjid = used.oid
-      JOIN pg_namespace ON pg_namespace.oid = used.relnamespace
-    WHERE nspname = 'zeroword' AND used.oid <> ev_class)");
-  if (!views.empty()) refuse(views[0].text());
-  connection.execute("DROP SCHEMA IF EXISTS zeroword, zeroword_data CASCADE");
+  const auto migrations = released_migrations().first(schema_version(connection));
+  const std::set<std::string> before = dependent_objects(connection);
+  connection.execute("DROP SCHEMA IF EXISTS zeroword, zeroword_data CASCADE; SAVEPOINT dropped");
+  apply_missing(connection, migrations);
+  const std::set<std::string> after = dependent_objects(connection);
+  for (const std::string& name : before) {
+    if (!after.contains(name)) refuse(name);
+  }
+  connection.execute("ROLLBACK TO dropped");
   transaction.commit();
+}
+
+// From version 17, pg_restore begins with a setting that an older server refuses, and has no way to omit it.
+ProcessResult load_archive(const Archive& archive, ClientPrograms& programs) {
+  const auto pg_restore = [&](const std::string& destination) {
+    return run_client_program(
+        archive.programs / "pg_restore",
+        {"--single-transaction", "--no-owner", "--no-privileges", destination, "--", archive.file});
+  };
+  if (archive.programs_version < 17 || programs.server_version() >= 17)
+    return pg_restore(programs.database_argument());
+  const SqlScript script(std::filesystem::temp_directory_path());
+  if (ProcessResult result = pg_restore("--file=" + script.path()); result.status != 0) return result;
+  script.leave_out("SET transaction_timeout = 0;");
+  return run_client_program(archive.programs / "psql", script.psql_arguments(programs.database_argument()));
 }
 
 }  // namespace
 
-void back_up(const DatabaseAddress& address, const std::filesystem::path& file) {
+Inventory back_up(const DatabaseAddress& address, const std::filesystem::path& file, bool force) {
   const PartialBackup partial(file);
   ClientPrograms programs(address);
+  const int server_version = programs.server_version();
   if (schema_version(programs.connection()) == 0) throw Error("the database has no catalogue to back up");
+  const std::optional<Inventory> older = force ? std::nullopt : inventory_at_stake(file, server_version);
   // A Slurm array works for this database alone: a restored copy must neither wait for it nor cancel it.
-  const ProcessResult result =
-      programs.run("pg_dump", {"--format=custom", "--schema=zeroword", "--schema=zeroword_data",
-                               "--exclude-table-data=zeroword_data.arrays", "--file=" + partial.path(),
-                               programs.database_argument()});
+  const ProcessResult result = run_client_program(
+      find_pg_dump(server_version), {"--format=custom", "--schema=zeroword", "--schema=zeroword_data",
+                                     "--exclude-table-data=zeroword_data.arrays", "--file=" + partial.path(),
+                                     programs.database_argument()});
   if (result.status != 0) {
     throw Error(
         fmt::format("the backup failed, and '{}' is as it was: {}", file.string(), cause_given_by(result)));
   }
+  Inventory saved(Archive(partial.path(), server_version));
+  if (const auto losses = older ? saved.lacks(*older) : std::vector<std::string>(); !losses.empty()) {
+    throw InputError(
+        fmt::format("'{}' was left as it is, since that backup holds what the catalogue lacks ({}): choose "
+                    "another file, or "
+                    "replace it with --force",
+                    file.string(), fmt::join(losses, ", ")));
+  }
   partial.put_in_place();
+  return saved;
 }
 
 void restore(const DatabaseAddress& address, const std::filesystem::path& file) {
-  if (std::error_code error; !is_regular_file(file, error)) {
-    throw InputError(fmt::format("cannot read the backup '{}': {}", file.string(),
-                                 error ? error.message() : "it is not a regular file"));
-  }
   ClientPrograms programs(address);
-  require_readable_backup(programs, file);
+  const Archive archive(file, programs.server_version());
+  if (archive.schema_version > released_migrations().size())
+    throw InputError(
+        fmt::format("'{}' is from a newer release of zeroword: upgrade zeroword", file.string()));
   Connection& connection = programs.connection();
   // Until we disconnect, a command that finds no schema waits here instead of making one.
   connection.query("SELECT pg_advisory_lock($1, 0)", {advisory_lock::migration});
   require_known_schema(connection);
   drop_empty_catalogue(connection);
-  const ProcessResult result = programs.run(
-      "pg_restore",
-      {"--single-transaction", "--no-owner", "--no-privileges", programs.database_argument(), "--", file});
+  const ProcessResult result = load_archive(archive, programs);
   // A service that is running expects this release's schema, whether the backup gave an older one or none.
   migrate(connection);
   if (result.status == 0) return;

@@ -8,6 +8,7 @@
 #include <csignal>
 #include <cstring>
 
+#include "db/pooler.hpp"
 #include "db/private_server.hpp"
 #include "db/url.hpp"
 #include "host/base/errors.hpp"
@@ -16,7 +17,6 @@
 namespace zeroword {
 namespace {
 
-// The empty values keep PGHOSTADDR and PGOPTIONS from applying to the private server.
 std::string url_of_running_server(const DatabaseAddress& address) {
   if (!address.url.empty()) {
     check_url(address.url);
@@ -24,7 +24,8 @@ std::string url_of_running_server(const DatabaseAddress& address) {
   }
   const PrivateServer server(address.home.empty() ? data_directory() : address.home);
   server.connect();
-  return server.url() + "&hostaddr=&options=";
+  if (const auto offer = address.advise ? server.upgrade_offer() : std::nullopt) address.advise(*offer);
+  return server.url();
 }
 
 std::string with_backslashes(std::string_view text, char special) {
@@ -51,6 +52,7 @@ Descriptor password_file_with(std::string_view password) {
 
 ClientPrograms::ClientPrograms(const DatabaseAddress& address)
     : url_(url_of_running_server(address)), connection_(url_), database_argument_("--dbname=") {
+  require_own_session(connection_, url_);
   const std::unique_ptr<PQconninfoOption, void (*)(PQconninfoOption*)> options(
       PQconninfoParse(url_.c_str(), nullptr), PQconninfoFree);
   if (!options) throw std::bad_alloc();
@@ -69,12 +71,19 @@ ClientPrograms::ClientPrograms(const DatabaseAddress& address)
     database_argument_ += fmt::format(" password='' passfile=/proc/self/fd/{}", password_file_.get());
 }
 
-ProcessResult ClientPrograms::run(const std::string& name, std::vector<std::string> arguments) {
-  const std::int64_t version = connection_.query("SHOW server_version_num")[0].number() / 10000;
-  std::filesystem::path program = fmt::format("/usr/lib/postgresql/{}/bin/{}", version, name);
-  if (access(program.c_str(), X_OK) != 0) program = find_program(name).value_or("");
-  if (program.empty())
-    throw Error(fmt::format("{} is not installed: install the package postgresql-client-{}", name, version));
+int ClientPrograms::server_version() {
+  return static_cast<int>(connection_.query("SHOW server_version_num")[0].number() / 10000);
+}
+
+std::string cause_given_by(const ProcessResult& result) {
+  if (result.output.empty()) return fmt::format("status {}", result.status);
+  // Warnings may come first.
+  const std::size_t error = std::min(result.output.find("error:"), result.output.find("ERROR:"));
+  const std::size_t start = error == std::string::npos ? 0 : error;
+  return result.output.substr(start, result.output.find('\n', start) - start);
+}
+
+ProcessResult run_client_program(const std::filesystem::path& program, std::vector<std::string> arguments) {
   arguments.insert(arguments.begin(), {program.string(), "--no-password"});
   ProcessResult result = run_process(arguments);
   if (result.status == 128 + SIGINT) throw Interrupted();

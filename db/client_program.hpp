@@ -1,4 +1,4 @@
-// Runs pg_dump and pg_restore against a database, with no password among their arguments.
+// Runs pg_dump, pg_restore and psql against a database, with no password among their arguments.
 #pragma once
 
 #include <filesystem>
@@ -12,6 +12,11 @@
 
 namespace zeroword {
 
+// Throws Interrupted after Ctrl-C.
+ProcessResult run_client_program(const std::filesystem::path& program, std::vector<std::string> arguments);
+// One line on why it failed.
+std::string cause_given_by(const ProcessResult& result);
+
 class ClientPrograms {
  public:
   // Connects, starting the private server where that is the one meant, and leaves the schema as it is.
@@ -20,8 +25,7 @@ class ClientPrograms {
   Connection& connection() { return connection_; }
   // The argument that names this database.
   const std::string& database_argument() const { return database_argument_; }
-  // Runs the program of the server's version, where that is installed. Throws Interrupted after Ctrl-C.
-  ProcessResult run(const std::string& name, std::vector<std::string> arguments);
+  int server_version();  // the major one
 
  private:
   std::string url_;

@@ -156,6 +156,21 @@ bool Connection::reusable() const {
   return PQtransactionStatus(handle_.get()) == PQTRANS_IDLE && poll(&socket, 1, 0) == 0;
 }
 
+int Connection::announced_process() const { return PQbackendPID(handle_.get()); }
+
+int Connection::answering_process(int milliseconds) {
+  pg_conn* const handle = handle_.get();
+  if (PQtransactionStatus(handle) == PQTRANS_IDLE && PQsendQuery(handle, "SELECT pg_backend_pid()") != 1)
+    checked(nullptr);
+  pollfd socket{PQsocket(handle), POLLIN, 0};
+  if (poll(&socket, 1, milliseconds) != 1) return 0;
+  if (PQconsumeInput(handle) != 1) checked(nullptr);
+  if (PQisBusy(handle) != 0) return 0;
+  std::int64_t process = 0;
+  while (PGresult* result = PQgetResult(handle)) process = checked(result)[0].number();
+  return static_cast<int>(process);
+}
+
 Transaction::Transaction(Connection& connection) : connection_(connection) { connection_.execute("BEGIN"); }
 
 Transaction::~Transaction() {

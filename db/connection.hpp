@@ -89,6 +89,12 @@ class Connection {
   // False where the server has hung up, or a command or transaction is unfinished. Costs no round trip.
   bool reusable() const;
 
+  // The id of the server's process that answers. Behind a pooler it is not the one that was announced.
+  int announced_process() const;
+  int answering_process() { return static_cast<int>(query("SELECT pg_backend_pid()")[0].number()); }
+  // 0 where there is no answer within this time. The question then stands, for the next call.
+  int answering_process(int milliseconds);
+
  private:
   Rows checked(pg_result* result) const;
 

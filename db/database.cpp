@@ -1,5 +1,6 @@
 #include "db/database.hpp"
 
+#include <atomic>
 #include <condition_variable>
 #include <mutex>
 #include <optional>
@@ -7,6 +8,7 @@
 
 #include "db/connection.hpp"
 #include "db/migrations.hpp"
+#include "db/pooler.hpp"
 #include "db/private_server.hpp"
 #include "db/url.hpp"
 #include "host/base/errors.hpp"
@@ -36,9 +38,27 @@ struct Database::State {
   std::vector<Connection> idle;
   int borrowed = 0;
   std::counting_semaphore<spare_connections> spares{spare_connections};
+  std::atomic<bool> examined = false;
 
   PrivateServer private_server() const {
     return PrivateServer(address.home.empty() ? data_directory() : address.home);
+  }
+
+  Connection connect_privately() {
+    const PrivateServer server = private_server();
+    Connection connection = server.connect();
+    if (address.advise && !examined.exchange(true)) {
+      if (const auto offer = server.upgrade_offer()) address.advise(*offer);
+    }
+    return connection;
+  }
+
+  Connection connect_by_url() {
+    check_url(address.url);
+    Connection connection(address.url);
+    if (!examined) require_own_session(connection, address.url);
+    examined = true;
+    return connection;
   }
 
   // Takes one of the places, with its connection where it has a live one.
@@ -63,6 +83,8 @@ struct Database::State {
 
 Database::Database(DatabaseAddress address) : state_(std::make_unique<State>()) {
   state_->address = std::move(address);
+  // Now, before the threads that will connect are there to read the environment.
+  if (state_->address.url.empty()) clear_libpq_environment();
 }
 
 Database::~Database() = default;
@@ -80,9 +102,8 @@ bool Database::stop() {
 }
 
 Connection Database::connect() {
-  const std::string& url = state_->address.url;
-  if (!url.empty()) check_url(url);
-  Connection connection = url.empty() ? state_->private_server().connect() : Connection(url);
+  Connection connection =
+      state_->address.url.empty() ? state_->connect_privately() : state_->connect_by_url();
   connection.execute(session_settings);
   migrate(connection);
   return connection;

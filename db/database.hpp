@@ -14,9 +14,11 @@ struct DatabaseAddress {
   std::string url;             // --db: a libpq URL or connection string; empty for the private server
   std::filesystem::path home;  // of the private server; empty for data_directory()
   int shared_connections = 4;  // the most that with_connection() opens
+  // Is told, at the first use, where the private server is older than the PostgreSQL that is installed.
+  std::function<void(const std::string&)> advise;
 };
 
-// Thread-safe. Making one touches nothing: the first use starts the private server, where that is the one
+// Thread-safe. Making one starts nothing: the first use starts the private server, where that is the one
 // meant, and brings the schema up to date. Any use throws UnavailableError where the server cannot be
 // reached, InputError for a malformed URL, and Error for a full disk or a schema from a newer release.
 class Database {

@@ -21,8 +21,9 @@ std::size_t known_version(Connection& connection, std::size_t latest) {
   return version;
 }
 
+}  // namespace
+
 void apply_missing(Connection& connection, std::span<const std::string_view> migrations) {
-  Transaction transaction(connection);
   std::size_t version = known_version(connection, migrations.size());
   if (version == 0) {
     connection.execute(R"(
@@ -37,10 +38,7 @@ void apply_missing(Connection& connection, std::span<const std::string_view> mig
     connection.execute(std::string(migration));
     connection.query("INSERT INTO zeroword_data.migrations (version) VALUES ($1)", {++version});
   }
-  transaction.commit();
 }
-
-}  // namespace
 
 std::span<const std::string_view> released_migrations() {
   static constexpr auto texts = std::to_array<std::string_view>({
@@ -68,7 +66,9 @@ void migrate(Connection& connection, std::span<const std::string_view> migration
     connection.query("SELECT pg_advisory_unlock($1, 0)", {advisory_lock::migration});
   };
   try {
+    Transaction transaction(connection);
     apply_missing(connection, migrations);
+    transaction.commit();
   } catch (const Error&) {
     if (connection.reusable()) unlock();
     throw;

@@ -15,6 +15,9 @@ std::size_t schema_version(Connection& connection);
 // Throws Error where that is more than this release has.
 void require_known_schema(Connection& connection);
 
+// Applies the migrations that the database lacks, in the caller's transaction and under the caller's lock.
+void apply_missing(Connection& connection, std::span<const std::string_view> migrations);
+
 // Applies the migrations that the database lacks, all or none, and writes nothing where it lacks none.
 // Safe in several processes at once. Throws Error, having changed nothing, where it has had more.
 void migrate(Connection& connection, std::span<const std::string_view> migrations = released_migrations());

@@ -16,6 +16,7 @@
 #include <fstream>
 #include <thread>
 
+#include "db/installations.hpp"
 #include "db/url.hpp"
 #include "host/base/errors.hpp"
 
@@ -24,7 +25,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr auto socket_name = ".s.PGSQL.5432";
 constexpr std::chrono::seconds longest_wait{120};  // recovery after a crash replays up to max_wal_size
 
 // Sized so that the server and a search together stay far below 500 MB.
@@ -113,7 +113,18 @@ pid_t listener_of(const fs::path& path) {
 
 }  // namespace
 
-PrivateServer::PrivateServer(const fs::path& home) : path_(absolute(home) / "postgres") {
+void clear_libpq_environment() {
+  std::vector<std::string> names;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    if (const std::string_view text = *entry; text.starts_with("PG"))
+      names.emplace_back(text.substr(0, text.find('=')));
+  }
+  for (const std::string& name : names) unsetenv(name.c_str());
+}
+
+PrivateServer::PrivateServer(const fs::path& home, const std::string& folder)
+    : path_(absolute(home) / folder) {
+  clear_libpq_environment();
   if (mkdir(path_.c_str(), 0700) != 0 && errno != EEXIST) throw_system_error("create", path_);
   directory_ = Descriptor(open(path_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   struct stat status{};
@@ -136,20 +147,39 @@ fs::path PrivateServer::inside(const std::string& name) const {
   return fmt::format("/proc/self/fd/{}/{}", directory_.get(), name);
 }
 
-// The empty values keep PGHOSTADDR and PGOPTIONS from applying.
-std::string PrivateServer::address() const {
-  return fmt::format(
-      "host=/proc/self/fd/{} hostaddr='' port=5432 user=zeroword dbname=postgres options='' "
-      "connect_timeout=30",
-      directory_.get());
+bool PrivateServer::has(const std::string& name) const {
+  if (access(inside(name).c_str(), F_OK) == 0) return true;
+  if (errno != ENOENT) throw_system_error("read", path_ / name);
+  return false;
 }
 
-std::string PrivateServer::url() const {
+void PrivateServer::move(const std::string& from, const std::string& to) const {
+  if (rename(inside(from).c_str(), inside(to).c_str()) != 0 || fsync(directory_.get()) != 0)
+    throw_system_error("create", path_ / to);
+}
+
+std::string PrivateServer::socket_name(int port) { return fmt::format(".s.PGSQL.{}", port); }
+
+std::string PrivateServer::address() const {
+  return fmt::format("host=/proc/self/fd/{} port={} user=zeroword dbname=postgres connect_timeout=30",
+                     directory_.get(), usual_port);
+}
+
+std::string PrivateServer::url() const { return url(usual_port); }
+
+std::string PrivateServer::url(int port) const {
   // To libpq a comma separates hosts, even when it is percent-encoded.
-  const bool usable = (path_ / socket_name).string().size() < sizeof(sockaddr_un::sun_path) &&
+  const bool usable = (path_ / socket_name(port)).string().size() < sizeof(sockaddr_un::sun_path) &&
                       path_.string().find(',') == std::string::npos;
-  return fmt::format("postgresql:///postgres?host={}&port=5432&user=zeroword",
-                     percent_encoded((usable ? path_ : short_link_to(path_)).string()));
+  return fmt::format("postgresql:///postgres?host={}&port={}&user=zeroword",
+                     percent_encoded((usable ? path_ : short_link_to(path_)).string()), port);
+}
+
+int PrivateServer::version() const {
+  int major = 0;
+  std::ifstream(inside("data/PG_VERSION")) >> major;
+  if (major <= 0) throw Error(fmt::format("{} is not a PostgreSQL cluster", (path_ / "data").string()));
+  return major;
 }
 
 Descriptor PrivateServer::open_file(const std::string& name, int flags) const {
@@ -172,13 +202,13 @@ Connection PrivateServer::connect() const {
   try {
     return Connection(address());
   } catch (const UnavailableError&) {
-    start();
+    start(wait_for_lock("start.lock"));
   }
   return Connection(address());
 }
 
-void PrivateServer::start() const {
-  const Descriptor start_lock = wait_for_lock("start.lock");
+void PrivateServer::start(const Descriptor& start_lock, int new_version) const {
+  settle_upgrade();
   bool launched = false;
   const bool ready = eventually([&] {
     if (server_is_ready(address())) return true;
@@ -187,7 +217,7 @@ void PrivateServer::start() const {
     if (!try_lock(server_lock)) return false;
     if (launched) fail("start");
     const Descriptor log = open_file("log", O_APPEND | O_TRUNC);
-    if (std::error_code error; !exists(inside("data"), error)) create(start_lock, log);
+    if (!has("data")) create(start_lock, log, new_version);
     launch(server_lock, log);
     launched = true;
     return false;
@@ -200,10 +230,10 @@ void PrivateServer::start() const {
 
 // The cluster gets its name only when it is whole. initdb shares the start lock, so if we are killed the next
 // caller waits for it to end before clearing its work away.
-void PrivateServer::create(const Descriptor& start_lock, const Descriptor& log) const {
+void PrivateServer::create(const Descriptor& start_lock, const Descriptor& log, int new_version) const {
   std::error_code absent;
   remove_all(inside("data.new"), absent);
-  const ServerProgram initdb{{find_server_programs("") / "initdb", "--pgdata",
+  const ServerProgram initdb{{find_server_programs(new_version) / "initdb", "--pgdata",
                               inherited_directory + "/data.new", "--username=zeroword", "--auth-local=trust",
                               "--auth-host=reject", "--locale=C", "--encoding=UTF8", "--no-sync"},
                              account_,
@@ -212,34 +242,30 @@ void PrivateServer::create(const Descriptor& start_lock, const Descriptor& log) 
                              log.get()};
   if (!initdb.run()) fail("create");
   // One flush of the file system takes a fraction of the time of initdb's own, of a thousand files in turn.
-  if (syncfs(directory_.get()) != 0 || rename(inside("data.new").c_str(), inside("data").c_str()) != 0 ||
-      fsync(directory_.get()) != 0) {
-    throw_system_error("create", path_ / "data");
-  }
+  if (syncfs(directory_.get()) != 0) throw_system_error("create", path_ / "data");
+  move("data.new", "data");
 }
 
 void PrivateServer::launch(const Descriptor& server_lock, const Descriptor& log) const {
-  const std::vector<std::string> version = lines_of(inside("data/PG_VERSION"));
-  if (version.empty()) throw Error(fmt::format("{} is not a PostgreSQL cluster", (path_ / "data").string()));
+  const int major = version();
 
   // PostgreSQL would take a zombie, or a stranger with the old process id, for a running server. A file
   // that names another directory is from a server that someone started by hand, and is left to PostgreSQL.
   const std::string data = inherited_directory + "/data";
   if (const auto owner = lines_of(inside("data/postmaster.pid")); owner.size() < 2 || owner[1] == data) {
     unlink(inside("data/postmaster.pid").c_str());
-    unlink(inside(std::string(socket_name) + ".lock").c_str());
+    unlink(inside(socket_name() + ".lock").c_str());
   }
 
-  ServerProgram postgres{
-      {find_server_programs(version[0]) / "postgres", "-D", data, "-k", inherited_directory},
-      account_,
-      directory_.get(),
-      server_lock.get(),
-      log.get()};
+  ServerProgram postgres{{find_server_programs(major) / "postgres", "-D", data, "-k", inherited_directory},
+                         account_,
+                         directory_.get(),
+                         server_lock.get(),
+                         log.get()};
   for (const char* setting : server_settings)
     postgres.arguments.insert(postgres.arguments.end(), {"-c", setting});
   // From version 14, recovery from a crash can also flush once instead of file by file.
-  if (std::strtol(version[0].c_str(), nullptr, 10) >= 14) {
+  if (major >= 14) {
     postgres.arguments.insert(postgres.arguments.end(), {"-c", "recovery_init_sync_method=syncfs"});
   }
   postgres.detach();
@@ -270,11 +296,16 @@ void PrivateServer::fail(const std::string& action) const {
 
 bool PrivateServer::stop() const {
   const Descriptor start_lock = wait_for_lock("start.lock");
+  settle_upgrade();
+  return shut_down(usual_port);
+}
+
+bool PrivateServer::shut_down(int port) const {
   const Descriptor server_lock = open_file("server.lock", 0);
   bool signalled = false;
   const bool stopped = eventually([&] {
     if (try_lock(server_lock)) return true;
-    if (const pid_t server = signalled ? 0 : listener_of(inside(socket_name))) {
+    if (const pid_t server = signalled ? 0 : listener_of(inside(socket_name(port)))) {
       signalled = kill(server, SIGINT) == 0;  // PostgreSQL's fast shutdown
     }
     return false;

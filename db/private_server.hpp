@@ -7,6 +7,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 
 #include "db/connection.hpp"
@@ -15,10 +16,20 @@
 
 namespace zeroword {
 
+// Removes PGSERVICE, PGOPTIONS and all their like from the environment of this process and its children. They
+// are meant for the user's other servers, and no connection string can override them all.
+void clear_libpq_environment();
+
+struct Upgrade {
+  int from = 0;  // major versions; both 0 where there is no database yet
+  int to = 0;
+  std::filesystem::path kept;  // the old cluster; empty where there was nothing to do
+};
+
 class PrivateServer {
  public:
-  // Makes its folder in `home`, and starts nothing.
-  explicit PrivateServer(const std::filesystem::path& home);
+  // Makes its folder in `home`, clears libpq's environment, and starts nothing.
+  explicit PrivateServer(const std::filesystem::path& home, const std::string& folder = "postgres");
 
   // Creates and starts the server where need be.
   Connection connect() const;
@@ -27,15 +38,35 @@ class PrivateServer {
   // False where it was not running.
   bool stop() const;
 
+  // What to tell the user where a newer major version is installed.
+  std::optional<std::string> upgrade_offer() const;
+  // Moves every database and role to the newest one. Wherever it is cut short, the next use finds either the
+  // old cluster or the new one, whole.
+  Upgrade upgrade() const;
+
  private:
+  // A socket's name ends in a port. Clients know the first; during an upgrade the server has the second.
+  static constexpr int usual_port = 5432;
+  static constexpr int hidden_port = 5433;
+
   std::filesystem::path inside(const std::string& name) const;
+  bool has(const std::string& name) const;
+  void move(const std::string& from, const std::string& to) const;
+  static std::string socket_name(int port = usual_port);
   std::string address() const;
+  std::string url(int port) const;
+  int version() const;
   Descriptor open_file(const std::string& name, int flags) const;
   Descriptor wait_for_lock(const std::string& name) const;
 
-  void start() const;
-  void create(const Descriptor& start_lock, const Descriptor& log) const;
+  // These need the start lock. `new_version` is for a cluster that is yet to be made, as find_server_programs
+  // takes it.
+  void start(const Descriptor& start_lock, int new_version = 0) const;
+  void create(const Descriptor& start_lock, const Descriptor& log, int new_version) const;
   void launch(const Descriptor& server_lock, const Descriptor& log) const;
+  bool shut_down(int port) const;
+  void copy_cluster(int new_version) const;
+  void settle_upgrade() const;
   [[noreturn]] void fail(const std::string& action) const;
 
   std::filesystem::path path_;

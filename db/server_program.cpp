@@ -8,18 +8,12 @@
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
-#include <map>
 
 #include "host/base/descriptor.hpp"
 #include "host/base/errors.hpp"
-#include "host/base/process.hpp"
 
 namespace zeroword {
 namespace {
-
-int leading_number(const std::string& text) {
-  return static_cast<int>(std::strtol(text.c_str(), nullptr, 10));
-}
 
 std::vector<char*> c_strings(const std::vector<std::string>& strings) {
   std::vector<char*> pointers;
@@ -83,32 +77,6 @@ bool spawn_and_wait(const ServerProgram& program, std::vector<std::string> comma
 }
 
 }  // namespace
-
-std::filesystem::path find_server_programs(const std::string& version) {
-  std::map<int, std::filesystem::path> installed;
-  std::error_code absent;
-  for (const auto& entry : std::filesystem::directory_iterator("/usr/lib/postgresql", absent)) {
-    if (exists(entry.path() / "bin/postgres", absent)) {
-      installed[leading_number(entry.path().filename())] = entry.path() / "bin";
-    }
-  }
-  if (version.empty() && !installed.empty()) return installed.rbegin()->second;
-  if (const auto same = installed.find(leading_number(version)); same != installed.end()) return same->second;
-
-  if (const auto program = find_program("postgres")) {
-    const std::string banner = fmt::format("(PostgreSQL) {}", version);
-    if (run_process({program->string(), "--version"}).output.find(banner) != std::string::npos) {
-      return canonical(*program).parent_path();
-    }
-  }
-  if (version.empty()) {
-    throw Error(
-        "PostgreSQL's server is not installed: install the package postgresql, or use --db or --no-store");
-  }
-  throw Error(fmt::format(
-      "the private database was made by PostgreSQL {0}, which is not installed: install postgresql-{0}",
-      version));
-}
 
 bool ServerProgram::run() const { return spawn_and_wait(*this, {}); }
 

@@ -1,10 +1,9 @@
-// Finds PostgreSQL's programs and runs them: as a user that they accept, which root is not, and in a session
+// Runs the programs of PostgreSQL's server: as a user that they accept, which root is not, and in a session
 // of their own, out of reach of the terminal's Ctrl-C.
 #pragma once
 
 #include <sys/types.h>
 
-#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -14,9 +13,6 @@ struct Account {
   uid_t user = 0;
   gid_t group = 0;
 };
-
-// The folder with initdb and postgres of this major version, or, for "", of the newest that is installed.
-std::filesystem::path find_server_programs(const std::string& version);
 
 // The program's name for the directory that it is given. Through a descriptor it needs no right to the
 // folders above, and the path of its socket stays short.

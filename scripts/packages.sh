@@ -15,7 +15,7 @@ test_packages=(
   libgtest-dev libgmock-dev valgrind python3-venv ca-certificates shellcheck make openssl
   "clang-19|clang-18" "libclang-rt-19-dev|libclang-rt-18-dev"
   "clang-format-19|clang-format-18" "clang-tidy-22|clang-tidy-19|clang-tidy-18"
-  slurmctld slurmd slurm-client munge
+  slurmctld slurmd slurm-client munge pgbouncer
   dpkg-dev xz-utils file groff-base zsh fish
 )
 # The Arm targets, the NEON engine and a processor without ADX are tested under emulation.

@@ -15,12 +15,11 @@ install_python_tools() {
   cp "$pins" "$installed"
 }
 
-# Debian has no grpcurl. Without it, its test reports itself skipped.
-install_grpcurl() {
-  if command -v grpcurl >/dev/null || [[ -x build/tools/bin/grpcurl ]] || ! command -v micromamba >/dev/null; then return; fi
-  say "installing grpcurl in build/tools"
-  micromamba create --yes --quiet --prefix "$PWD/build/tools" --channel conda-forge grpcurl >&2 ||
-    say "could not install grpcurl"
+# For what Debian lacks: a package, its folder, and a program in it. Without it, its tests report themselves skipped.
+install_from_conda_forge() {
+  if [[ -x $2/bin/$3 ]] || ! command -v micromamba >/dev/null; then return; fi
+  say "installing $1 in $2"
+  micromamba create --yes --quiet --prefix "$PWD/$2" --channel conda-forge "$1" >&2 || say "could not install $1"
 }
 
 # The project's files that meet these tests of find, separated by NUL. Works without Git.
@@ -47,7 +46,11 @@ stage_unit() { ctest --preset test --parallel "$(parallel_jobs)" --no-tests=erro
 
 # These tests often wait, so there is one process more than there are cores.
 stage_end-to-end() {
-  install_grpcurl
+  local version
+  command -v grpcurl >/dev/null || install_from_conda_forge grpcurl build/tools grpcurl
+  for version in 13 18; do
+    install_from_conda_forge "postgresql=$version" "build/postgresql-$version" postgres
+  done
   "$python_tools/pytest" --numprocesses "$(($(parallel_jobs) + 1))" --dist loadfile
 }
 

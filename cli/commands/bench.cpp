@@ -117,6 +117,7 @@ Command bench_command() {
                       {"algorithm", "LIST", "or all, or auto for the fastest (the likely ones)"},
                       {"core", "NAME", "time nothing: estimate cycles on this core, with llvm-mca"},
                       {"report", "FILE.html", "also write a page with charts"},
+                      {"force", "", "even over a file that is no report"},
                       {"timeout", "SECONDS", "give up after this long"},
                       {"no-store", "", "keep no measurement"}},
           .notes = R"(Operations: reduce mul sqr sop add sub neg half mul-small canonical inv sqrt pow

@@ -217,7 +217,8 @@ Command search_command() {
                   {"dry-run", "", "print the size, yield and time, from a brief trial"},
                   {"no-store", "", "use no database"},
                   {"bench", "", "then measure the primes found, and rank them"},
-                  {"report", "FILE.html", "with --bench: also write a page with charts"}},
+                  {"report", "FILE.html", "with --bench: also write a page with charts"},
+                  {"force", "", "even over a file that is no report"}},
       .notes = R"(p = 2^x*m + sign, with m = fixed * (product over --primes) * (product over --s1) * cofactor.
 A LIST is 3,5,7, or 3..19 for the primes in that range, or a mix.
 Ctrl-C keeps the progress, and the same command goes on from there.

@@ -172,7 +172,7 @@ int show_prime(const Arguments& arguments) {
       throw NotFoundError(
           "the catalogue has no certificate for this prime; `zeroword verify --certificate` makes one");
     }
-    write_certificate(arguments.text("certificate"), details.certificate());
+    write_certificate(arguments, details.certificate());
   }
   print_details(details, format);
   if (is_for_people(format)) tell_stored_notes(details);
@@ -186,6 +186,7 @@ Command show_command() {
           .summary = "Print a prime's form, savings, limbs, constants and timings",
           .operands = {"PRIME", 1, 1},
           .options = {{"certificate", "FILE", "write the stored proof there"},
+                      {"force", "", "even over a file that is no certificate"},
                       {"no-store", "", "use no database"}},
           .notes = R"(The prime need not be in the catalogue. Limbs are listed lowest first.
 

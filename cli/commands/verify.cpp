@@ -41,8 +41,7 @@ int verify_number(const Arguments& arguments) {
   const v1::Verdict verdict = Client(arguments).call(&v1::Catalog::Stub::VerifyNumber, request);
   const bool proved = verdict.primality() == v1::Verdict::PROVED;
   const bool probable = verdict.primality() == v1::Verdict::PROBABLE;
-  if (proved && arguments.has("certificate"))
-    write_certificate(arguments.text("certificate"), verdict.certificate());
+  if (proved && arguments.has("certificate")) write_certificate(arguments, verdict.certificate());
   print_verdict(proved ? "prime" : probable ? "probable prime" : "not prime", verdict, format);
   if (probable && arguments.has("certificate")) throw Error("--certificate: there is no proof to write");
   return proved || probable ? 0 : 1;
@@ -55,6 +54,7 @@ Command verify_command() {
           .summary = "Prove that a number is prime, or refute it",
           .operands = {"[PRIME]", 0, 1},
           .options = {{"certificate", "FILE", "write the proof there"},
+                      {"force", "", "even over a file that is no certificate"},
                       {"check", "FILE", "check that certificate instead"}},
           .notes = R"(The exit status is 1 where the number is not prime, or the certificate not valid.
 

@@ -15,6 +15,16 @@ int write_in_place(const std::filesystem::path& path, const std::string& text) {
 
 }  // namespace
 
+bool is_foreign_file(const std::filesystem::path& path, bool (*is_ours)(std::string_view text)) {
+  constexpr std::uintmax_t largest_of_ours = 256 << 20;
+  std::error_code error;
+  const std::uintmax_t size = file_size(path, error);
+  if (error || size == 0) return false;
+  if (size > largest_of_ours) return true;
+  std::string text(size, '\0');
+  return !std::ifstream(path, std::ios::binary).read(text.data(), std::ssize(text)) || !is_ours(text);
+}
+
 int write_whole_file(const std::filesystem::path& path, const std::string& text) {
   namespace fs = std::filesystem;
   std::error_code error;

@@ -7,7 +7,7 @@
 #include <fstream>
 #include <future>
 
-#include "db/server_program.hpp"
+#include "db/installations.hpp"
 #include "host/base/descriptor.hpp"
 #include "host/base/errors.hpp"
 #include "host/base/process.hpp"
@@ -18,7 +18,7 @@ namespace zeroword::test {
 namespace {
 
 std::string psql(const std::string& url, const std::string& statement) {
-  return run_process({find_server_programs("") / "psql", "-XAt", url, "-c", statement}).output;
+  return run_process({find_server_programs() / "psql", "-XAt", url, "-c", statement}).output;
 }
 
 TEST(PrivateServer, StartsOnceSurvivesKillsAndStops) {

@@ -99,10 +99,10 @@ def test_a_backup_during_a_search_restores_to_a_job_that_resumes(zeroword, tmp_p
 def test_a_failed_backup_leaves_the_older_file(source, tmp_path):
     file = tmp_path / "backup"
     file.write_text("older")
-    with stalled_backup(source, file) as command:
+    with stalled_backup(source, file, "--force") as command:
         source.sql("select pg_terminate_backend(pid) from pg_locks where not granted")
         assert "is as it was" in finish(command, 1).stderr
-    with stalled_backup(source, file) as command:
+    with stalled_backup(source, file, "--force") as command:
         os.killpg(command.pid, signal.SIGINT)
         finish(command, 130)
     assert list(tmp_path.iterdir()) == [file] and file.read_text() == "older"
@@ -112,7 +112,7 @@ def test_a_backup_to_a_full_disk(source, tmp_path):
     with small_disk(tmp_path / "disk", "1m") as disk:
         (disk / "backup").write_text("older")
         fill_disk(disk, spare=8192)
-        assert "No space left" in source.run("db", "backup", disk / "backup", status=1).stderr
+        assert "No space left" in source.run("db", "backup", disk / "backup", "--force", status=1).stderr
         assert (disk / "backup").read_text() == "older" and len(list(disk.iterdir())) == 2
 
 
@@ -143,9 +143,10 @@ def test_a_bad_archive_restores_nothing(source, backup, empty_database, tmp_path
 
     sql = Sql(source)
     sql("insert into zeroword_data.migrations (version) values (9999)")
-    source.run("db", "backup", file)
+    source.run("db", "backup", file, "--force")
     sql("delete from zeroword_data.migrations where version = 9999")
     assert "newer release" in restore(file, 2)
+    assert "newer release" in source.run("db", "backup", file, status=2).stderr
 
     file.write_bytes(backup.read_bytes()[:-100])
     assert "nothing was restored" in restore(file, 1)
@@ -154,11 +155,72 @@ def test_a_bad_archive_restores_nothing(source, backup, empty_database, tmp_path
     assert source.json("list", "--db", empty_database) == source.json("list")
 
 
-def test_a_users_view_of_an_empty_catalogue_is_kept(source, backup, empty_database):
+def test_a_users_own_things_in_an_empty_catalogue_are_kept(source, backup, empty_database):
+    def psql(statement):
+        subprocess.run(["psql", "-Xq", empty_database, "-c", statement], env=source.environment, check=True)
+
     source.run("list", "--db", empty_database)
-    view = "create view public.mine as select p from zeroword.primes"
-    subprocess.run(["psql", "-Xq", empty_database, "-c", view], env=source.environment, check=True)
-    assert "mine" in source.run("db", "restore", backup, "--db", empty_database, status=2).stderr
+    for kind, name, definition in (
+        ("view", "public.mine", "as select p from zeroword.primes"),
+        ("view", "public.mine", "as select p from zeroword_data.primes"),
+        ("materialized view", "zeroword.mine", "as select 1"),
+        ("function", "zeroword.mine()", "returns int language sql as 'select 1'"),
+        ("table", "public.mine", "(prime zeroword.primes)"),
+        ("table", "zeroword_data.mine", "(n int)"),
+    ):
+        psql(f"create {kind} {name} {definition}")
+        assert "mine" in source.run("db", "restore", backup, "--db", empty_database, status=2).stderr
+        psql(f"drop {kind} {name}")
+    psql("create table public.unrelated as select 1")
+    source.run("db", "restore", backup, "--db", empty_database)
+    psql("drop table public.unrelated")
+
+
+def test_a_backup_gives_way_only_to_one_that_holds_all_of_it(source, backup, zeroword, tmp_path):
+    file = tmp_path / "nightly"
+    file.write_bytes(backup.read_bytes())
+
+    def refusal():
+        before = file.read_bytes()
+        message = zeroword.run("db", "backup", file, status=2).stderr
+        assert "--force" in message and file.read_bytes() == before and list(tmp_path.iterdir()) == [file]
+        return message
+
+    primes = len(source.json("list"))
+    assert zeroword.json("list") == []
+    assert f"primes: {primes}" in refusal()
+
+    zeroword.run("db", "restore", file)
+    zeroword.run("search", "--cofactor", "1..999", "--x", 64)
+    sql = Sql(zeroword)
+    sources = {"jobs": "jobs", "hits": "zeroword_data.hits", "primes": "primes"}
+    counts = {name: int(sql(f"select count(*) from {table}")[0]) for name, table in sources.items()}
+    assert zeroword.json("db", "backup", file) == {
+        "file": str(file),
+        **counts,
+        "measurements": 0,
+        "estimates": 0,
+    }
+    assert (
+        f"2 jobs, {counts['hits']:,} hits, {counts['primes']:,} primes"
+        in zeroword.run("db", "backup", file).stderr
+    )
+
+    for change, loss in {
+        "update zeroword_data.primes set p = p + 2 where bits = 127": "(primes: 1",
+        "update zeroword_data.primes set name = null where bits = 127": "(names of primes: 1)",
+        "update zeroword_data.searches set finished_at = null where id = 1": "had come further: 1)",
+        "drop table notes": "(other tables: 1)",
+    }.items():
+        sql(change)
+        assert loss in refusal()
+        zeroword.run("db", "backup", file, "--force")
+
+    for other in (b"\\documentclass{article}\n", backup.read_bytes()[:-100]):
+        file.write_bytes(other)
+        refusal()
+    file.write_bytes(b"")
+    zeroword.run("db", "backup", file)
 
 
 def test_bad_usage(source, empty_database, tmp_path):

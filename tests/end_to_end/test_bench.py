@@ -113,7 +113,7 @@ def test_a_bad_request_is_refused_at_once_and_keeps_the_old_report(zeroword, tmp
         "No such file": ["bench", "p434", "--report", tmp_path / "absent/page.html"],
         "Is a directory": ["bench", "p434", "--report", tmp_path],
         "--bench": ["search", *TWO_PRIMES, "--report", old],
-        "--radix": ["bench", "p434", "--radix", "63", "--report", old],
+        "--radix": ["bench", "p434", "--radix", "63", "--report", old, "--force"],
         "--limit": ["bench", "p434", "--limit", "1"],
     }.items():
         assert cause in zeroword.run(*words, status=2).stderr
