@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "host/base/errors.hpp"
+#include "host/base/unicode.hpp"
 
 namespace zeroword::field {
 
@@ -32,8 +33,7 @@ inline Goal find_goal(std::string_view name) {
   for (const Goal goal : {Goal::kNone, Goal::kLatency, Goal::kThroughput}) {
     if (goal_name(goal) == name) return goal;
   }
-  throw InputError("--goal: unknown goal '" + std::string(name.substr(0, 64)) +
-                   "'; choose from: latency, throughput");
+  throw InputError("--goal: unknown goal '" + excerpt_of(name) + "'; choose from: latency, throughput");
 }
 
 }  // namespace zeroword::field

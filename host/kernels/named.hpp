@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "host/base/errors.hpp"
+#include "host/base/unicode.hpp"
 
 namespace zeroword::kernels {
 
@@ -16,8 +17,7 @@ const Entry& find_named(std::span<const Entry> entries, std::string_view name, s
     if (entry.name == name) return entry;
     choices.append(choices.empty() ? "" : ", ").append(entry.name);
   }
-  throw InputError("unknown " + std::string(kind) + " '" + std::string(name.substr(0, 64)) +
-                   "'; choose from: " + choices);
+  throw InputError("unknown " + std::string(kind) + " '" + excerpt_of(name) + "'; choose from: " + choices);
 }
 
 }  // namespace zeroword::kernels

@@ -101,6 +101,7 @@ def test_a_refusal_names_its_cause(program, words, cause):
         ["search", "--preset", "{}"],
         ["search", "--primes", "3..7", "--engine", "{}", "--no-store"],
         ["verify", "7", "{}"],
+        ["calc", "{}", "p434"],
         ["verify", "7", "--format", "{}"],
         ["show", "{}0", "--no-store"],
         ["bench", "p434", "--no-store", "--op", "{}"],
