@@ -161,6 +161,15 @@ void order_operands(OperandNames& names, const Calculation& calculation) {
   const std::optional<OperandName> exponent =
       calculation.kind == Kind::kPow ? take_exponent(names) : std::nullopt;
   if (!names.empty()) sort_operands(names, calculation);
+  // "b,a" may be a base and its exponent, and "a,c,b,d" may be a·c + b·d.
+  const bool places_may_count =
+      calculation.kind == Kind::kPow ? !exponent : calculation.kind == Kind::kSop && names.size() > 2;
+  if (places_may_count && std::ranges::all_of(names, &OperandName::is_plain) &&
+      !std::ranges::is_sorted(names, {}, &OperandName::column)) {
+    throw InputError(calculation.kind == Kind::kPow
+                         ? "the header does not tell the exponent: name its column e"
+                         : "the header does not tell the pairs: name the columns a0, b0, a1, b1 and so on");
+  }
   if (exponent) names.push_back(*exponent);
 }
 

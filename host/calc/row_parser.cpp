@@ -173,12 +173,15 @@ void RowParser::split(std::string_view line) {
 // "1,234 5,678".
 void RowParser::refuse_digit_groups() const {
   std::string_view group;
-  bool has_other_gaps = false;
+  bool has_other_gaps = false, has_cells = false;
+  std::string_view decimal;
   for (std::size_t i = 1; i < numerals_.size(); ++i) {
     const Numeral &before = numerals_[i - 1], &numeral = numerals_[i];
     const std::string_view gap(before.text.end(), numeral.text.begin()),
         both(before.text.begin(), numeral.text.end());
     has_other_gaps |= gap != ",";
+    has_cells |= gap.find_first_of(";\t") != std::string_view::npos;
+    if (gap == "," && before.base == 10 && numeral.base == 10) decimal = both;
     if (numeral.text.size() != 3 || numeral.digits.size() != 3 || before.base != 10 ||
         before.text.ends_with('"'))
       continue;
@@ -189,6 +192,11 @@ void RowParser::refuse_digit_groups() const {
       has_other_gaps = true;
       break;
     }
+  }
+  if (group.empty() && has_cells && !decimal.empty()) {
+    throw InputError(
+        fmt::format("'{}' may be one number with a decimal comma: part all numbers in the same way",
+                    excerpt_of(decimal)));
   }
   if (group.empty() || !has_other_gaps) return;
   throw InputError(fmt::format(

@@ -92,6 +92,15 @@ void require_no_stranger(const fs::path& place, const std::string& name) {
     throw no_room(place, "exists and was not generated for the field " + name);
 }
 
+// An object, a program or an archive.
+bool is_compiled(const fs::path& file) {
+  std::error_code ignored;
+  if (!fs::is_regular_file(fs::symlink_status(file, ignored))) return false;
+  std::string magic(4, '\0');
+  std::ifstream(file, std::ios::binary).read(magic.data(), std::ssize(magic));
+  return magic == "\177ELF" || magic == "!<ar";
+}
+
 void require_known_files(const fs::path& directory, const std::string& name,
                          std::span<const SourceFile> files) {
   for (const SourceFile& file : files) require_no_stranger(directory / file.name, name);
@@ -161,8 +170,9 @@ void require_room(const fs::path& directory, const Plan& plan) {
       throw no_room(directory / file, "is for another prime");
   }
   require_no_stranger(directory / "Makefile", name);
-  if (has_library) return;
-  for (const std::string& product : product_names(name)) require_no_stranger(directory / product, name);
+  for (const std::string& product : product_names(name)) {
+    if (!has_library || !is_compiled(directory / product)) require_no_stranger(directory / product, name);
+  }
 }
 
 void write_library(const fs::path& directory, const Plan& plan, std::span<const SourceFile> files,

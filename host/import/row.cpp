@@ -25,7 +25,7 @@ void Column::put(std::string_view cell, Row& row) const {
     kept = std::move(text);
   } else if (field == &Row::p || field == &Row::expression) {
     row.repeats.push_back(std::move(text));
-  } else if (kept != text && field != &Row::name) {
+  } else if (kept != text && field != &Row::name && field != &Row::other_term) {
     row.fault = fmt::format("two columns of one name hold '{}' and '{}'", excerpt_of(kept), excerpt_of(text));
   }
 }
@@ -41,6 +41,8 @@ Column column_named(std::string_view title) {
       {"hex", {&Row::p, true, true}},
       {"phex", {&Row::p, true}},
       {"primehex", {&Row::p, true}},
+      {"modulushex", {&Row::p, true}},
+      {"valuehex", {&Row::p, true, true}},
       {"decimal", {.field = &Row::p, .is_vague = true}},
       {"expression", {&Row::expression}},
       {"expr", {&Row::expression}},
@@ -48,6 +50,9 @@ Column column_named(std::string_view title) {
       {"x", {&Row::x}},
       {"m", {&Row::m}},
       {"factors", {&Row::factors}},
+      {"cofactor", {&Row::other_term}},
+      {"c", {&Row::other_term}},
+      {"k", {&Row::other_term}},
       {"sign", {&Row::sign}},
       {"word", {&Row::word}},
       {"wordsize", {&Row::word}},

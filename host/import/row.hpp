@@ -16,6 +16,7 @@ struct Row {
   std::string p, expression;         // either gives the prime; so does x with m or factors
   std::vector<std::string> repeats;  // further cells for those two, which must agree
   std::string x, m, factors;
+  std::string other_term;  // of a column such as cofactor, which x with m would leave out
   std::string sign, word;
   std::string name, scheme, source;
   std::string fault;  // why the row cannot be read

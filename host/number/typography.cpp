@@ -82,6 +82,17 @@ void refuse_floor_division(std::string_view rest_of_line) {
   }
 }
 
+// Text from a PDF may have a blank before the sign of a primorial, as in "41 # + 1".
+void refuse_spaced_primorial(std::string_view comment) {
+  const std::string_view rest = trim_blanks(comment.substr(1));
+  if (rest.find_first_of("+-*") == 0 && rest.find_first_of("0123456789") != std::string_view::npos &&
+      rest.find_first_not_of("0123456789 \t+-*^()#") == std::string_view::npos) {
+    throw InputError(fmt::format(
+        "is '{}' a comment, or part of a primorial? Write a primorial with no blank before its '#'",
+        excerpt_of(comment)));
+  }
+}
+
 // These signs are dropped as layout elsewhere, but here they change the number.
 void refuse_meaningful_layout(const std::string& ascii, std::string_view text) {
   if (text.starts_with('~') &&
@@ -147,6 +158,7 @@ std::string without_comments(std::string_view text) {
       const bool follows_operand = last != std::string::npos && kept[last] != '\n' && kept[last] != ',' &&
                                    kept[last] != ';' && kept[last] != '{';
       if (follows_operand && text.starts_with("//")) refuse_floor_division(text.substr(0, size));
+      if (follows_operand && text.starts_with('#')) refuse_spaced_primorial(text.substr(0, size));
     } else {
       kept += text.front();
     }

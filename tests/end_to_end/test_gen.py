@@ -162,6 +162,13 @@ def test_edits_and_another_prime_need_force(zeroword, tmp_path, target):
     assert contents(tmp_path) == first
 
 
+def test_a_script_with_the_name_of_a_product_is_kept(zeroword, tmp_path):
+    quick_gen(zeroword, tmp_path, 65521, "portable")
+    (tmp_path / "fp_bench").write_text("#!/bin/sh\n")
+    assert "--force" in quick_gen(zeroword, tmp_path, 65521, "portable", status=2).stderr
+    assert (tmp_path / "fp_bench").exists()
+
+
 def test_nothing_stale_links(zeroword, tmp_path):
     folder, fresh = tmp_path / "fp", tmp_path / "fresh"
     (tmp_path / "main.c").write_text('#include "fp/fp.h"\nint main(void) { fp_t x; fp_set_one(&x); }\n')
