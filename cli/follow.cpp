@@ -68,11 +68,13 @@ std::string search_summary(const v1::Job& job) {
                      candidates_text(job), duration(job.seconds()));
 }
 
-// A job that someone has cancelled in the meantime stays cancelled.
-void resume_if_interrupted(Client& client, const v1::WatchJobRequest& watch, const v1::Execution& execution) {
+// A job that runs again may do so for another's request alone. One that someone has cancelled in the meantime
+// stays cancelled.
+void renew_request(Client& client, const v1::WatchJobRequest& watch, const v1::Execution& execution) {
   v1::GetJobRequest question;
   question.set_job(watch.job());
-  if (client.call(&v1::Search::Stub::GetJob, question).state() != v1::Job::INTERRUPTED) return;
+  const v1::Job::State state = client.call(&v1::Search::Stub::GetJob, question).state();
+  if (state != v1::Job::INTERRUPTED && state != v1::Job::RUNNING) return;
   v1::ResumeJobRequest request;
   request.set_job(watch.job());
   *request.mutable_execution() = execution;
@@ -159,7 +161,7 @@ void Follower::watch_to_the_end(const std::optional<v1::Stop>& stop) {
     if (reconnection.is_lost() && stop && request.resume_token().empty()) {
       if (stop->has_time())
         request.mutable_stop()->set_time(std::max(stop->time() - watched.seconds(), 1e-3));
-      if (execution_) resume_if_interrupted(client_, request, *execution_);
+      if (execution_) renew_request(client_, request, *execution_);
     }
     client_.stream(&v1::Search::Stub::WatchJob, request, [&](const v1::SearchEvent& event) {
       if (reconnection.recover()) tell("Reconnected.");

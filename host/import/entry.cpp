@@ -78,10 +78,9 @@ WrittenNumber written_prime(const Row& row, std::optional<int> sign) {
     cells.insert(cells.end(), row.repeats.begin(), row.repeats.end());
     return agreed_number(std::move(cells));
   }
-  if (!row.other_term.empty())
+  if (!row.other_term.empty() && (row.m.empty() || (row.other_term == "+1" && !sign)))
     throw InputError(
-        "a column cofactor, c or k is not read: make it part of m, name it sign, or give the whole prime as "
-        "p");
+        "a column cofactor or c is not read: make it part of m, name it sign, or give the whole prime as p");
   const int x = small_number(row.x, "x", 1, max_number_bits).value_or(0);
   const WrittenNumber m = agreed_number({row.m, row.factors});
   if (m.value.bits() + x > max_number_bits + 1) refuse_large_number();

@@ -52,7 +52,6 @@ Column column_named(std::string_view title) {
       {"factors", {&Row::factors}},
       {"cofactor", {&Row::other_term}},
       {"c", {&Row::other_term}},
-      {"k", {&Row::other_term}},
       {"sign", {&Row::sign}},
       {"word", {&Row::word}},
       {"wordsize", {&Row::word}},

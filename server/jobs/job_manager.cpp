@@ -170,7 +170,8 @@ struct JobManager::State {
   bool join_run(const JobRecord& job, const Enlistment& enlist) {
     const auto run = run_of(job.id);
     if (!run || run->ended()) return false;
-    if (job.state == JobState::running && run->serve_also(enlist)) return true;
+    // A run that is reconnecting to the database looks interrupted.
+    if (job.state != JobState::cancelled && run->serve_also(enlist)) return true;
     run->stop_and_wait();
     return false;
   }
@@ -212,6 +213,7 @@ struct JobManager::State {
     const auto report = [&](const JobRecord& job) {
       if (watcher.on_progress) watcher.on_progress(as_seen_by(rule, job));
     };
+    constexpr double kMostSecondsAhead = 3;
     int doubts_left = 0;
     auto since = SharedPoll::Clock::now();
     // A database that has never answered is more likely mistyped than restarting.
@@ -237,8 +239,8 @@ struct JobManager::State {
       if (job.state == JobState::interrupted && run && run->job().state == JobState::failed)
         return run->job();
       // A request's time starts, and so ends, a moment before that of its watch.
-      if (job.state == JobState::interrupted && run && run->job().state == JobState::stopped && rule &&
-          rule->seconds)
+      if (job.state == JobState::interrupted && run && run->job().state == JobState::stopped &&
+          own.remaining(job.settled_results).seconds < kMostSecondsAhead)
         return run->job();
       // A process that is reconnecting looks dead for a moment.
       const bool in_doubt = job.state == JobState::interrupted && doubts_left-- > 0;
