@@ -69,22 +69,22 @@ PrimePosition PrimePosition::from_token(const std::string& token) {
 
 PrimeSelect::PrimeSelect(Connection& connection, const PrimeQuery& query)
     : connection_(connection), field_(&sort_field(query.sort)) {
-  std::optional<int> word = query.word;
+  int word = query.word.value_or(0);  // 0: each row's own
   if (query.job) {
     const Rows job = connection.query("SELECT word, sign FROM searches WHERE id = $1::bigint", {*query.job});
     if (job.empty()) throw unknown_job(*query.job);
     RowReader row = job[0];
     const int job_word = row.number(), job_sign = row.number();
     least_word_ = job_word;
-    if (word == job_word) word.reset();  // it is then each row's own, which has the indexes
+    if (word == job_word) word = 0;  // which has the indexes
     where_ = nearly_always(fmt::format("primes.word = {} AND sign = {}", job_word, job_sign));
     from_ += " JOIN findings ON findings.p = primes.p AND search_id = " + bind(*query.job, "integer");
     // The rows of one x lie together by p, often far from the job's first.
     along_findings_ = query.by_place || (field_->key.empty() && query.x.empty());
   }
-  if (word) {
-    word_ = std::to_string(*word);
-    least_word_ = *word;
+  if (word != 0) {
+    word_ = std::to_string(word);
+    least_word_ = word;
   }
   zero_word_count_ = fmt::format("zero_word_count(zero_runs, {})", word_);
   spare_bits_ = fmt::format("(({0} - bits % {0}) % {0})", word_);
