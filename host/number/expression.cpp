@@ -264,10 +264,14 @@ class ExpressionParser {
       rest_ = onward.substr(written.size());
       return evaluate_expression(prime->expression);
     }
+    std::string remedy;
     for (const int degree : {12, 24}) {
       if (name != fmt::format("bls{}", degree) && name != fmt::format("BLS{}", degree)) continue;
       if (next_is_one_of("(")) return bounded(make_bls_seed(degree, atom()).p());
-      if (hyphenated != name) break;
+      if (hyphenated != name) {
+        remedy = fmt::format(". For another curve of this family, give a seed, as in {}(SEED)", name);
+        break;
+      }
       throw InputError(
           fmt::format("{0} is a family of curves: give a seed, as in {0}(SEED), or a name such as {1}", name,
                       degree == 12 ? "bls12-381" : "bls24-509"));
@@ -278,9 +282,9 @@ class ExpressionParser {
                       excerpt_of(name)));
     }
     const std::string near = names_near(hyphenated);
-    throw InputError(fmt::format("unknown name '{}': it is neither a number nor a published prime{}",
+    throw InputError(fmt::format("unknown name '{}': it is neither a number nor a published prime{}{}",
                                  excerpt_of(hyphenated),
-                                 near.empty() ? " such as p751" : "; the nearest names are " + near));
+                                 near.empty() ? " such as p751" : "; the nearest names are " + near, remedy));
   }
 
   Integer product_of_primes() {
