@@ -74,10 +74,10 @@ class Worker {
     return goals;
   }
 
-  // To name a job for which nobody is waiting is to ask for it, unless it has stopped at a bound.
+  // To name a job for which nobody is waiting is to ask for it.
   bool asks_for(const JobRecord& job) const {
     return options_.job && !options_.array && !has_worked_ && job.state != JobState::cancelled &&
-           job.state != JobState::stopped && !has_answer(job, {job.limit});
+           !has_answer(job, {job.limit});
   }
 
   // Another request may come while a run lasts, hence the loop.

@@ -163,9 +163,9 @@ def test_edits_and_another_prime_need_force(zeroword, tmp_path, target):
 
 
 def test_a_script_with_the_name_of_a_product_is_kept(zeroword, tmp_path):
-    quick_gen(zeroword, tmp_path, 65521, "portable")
+    quick_gen(zeroword, tmp_path, "2^127-1", "portable")
     (tmp_path / "fp_bench").write_text("#!/bin/sh\n")
-    assert "--force" in quick_gen(zeroword, tmp_path, 65521, "portable", status=2).stderr
+    assert "--force" in quick_gen(zeroword, tmp_path, "2^127-1", "portable", status=2).stderr
     assert (tmp_path / "fp_bench").exists()
 
 

@@ -115,7 +115,7 @@ def test_a_proof_factors_and_a_name_are_gained_and_never_lost(empty, tmp_path, o
     for step in steps[::order]:
         step()
     (row,) = empty.json("list")
-    assert (row["proof"], row["name"], int(row["smoothness"], 0)) == ("n+1", "mine", 2**1279 - 1)
+    assert (row["proof"], row["name"], int(row["smoothness_hex"], 0)) == ("n+1", "mine", 2**1279 - 1)
     assert naive.value(row["expression"]) == 2**64 * naive.value(row["factors"]) - 1 == HARD_PRIME
     assert empty.sql("select distinct proof, name from zeroword_data.primes") == ["n+1|mine"]
     (tmp_path / "proof").write_text("\n".join(empty.sql("select certificate from zeroword.primes")))
