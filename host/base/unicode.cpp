@@ -51,6 +51,7 @@ std::string_view TextDecoder::decode(std::string_view bytes, bool is_last) {
     has_begun_ = true;
     UErrorCode status = U_ZERO_ERROR;
     const auto size = static_cast<std::int32_t>(std::min(bytes.size(), kLongestMark));
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): it is given the size
     if (const char* encoding = ucnv_detectUnicodeSignature(bytes.data(), size, nullptr, &status))
       conversion_ = std::make_unique<Conversion>(encoding);
   }
@@ -62,7 +63,7 @@ std::size_t character_size(std::string_view text) {
   const std::size_t most = std::min<std::size_t>(text.size(), U8_MAX_LENGTH);
   std::size_t size = 0;
   UChar32 character = 0;
-  U8_NEXT(text, size, most, character);
+  U8_NEXT(text, size, most, character);  // NOLINT(bugprone-inc-dec-in-conditions): within ICU's macro
   return character < 0 ? 0 : size;
 }
 

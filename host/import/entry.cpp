@@ -112,8 +112,8 @@ std::optional<Factors> factors_with_hints(const Integer& m, std::string_view hin
   for (const std::string_view piece : split_at(hints, "()")) {
     try {
       if (found.rest != 1 && piece.size() < hints.size()) take(parse_number(piece));
-    } catch (
-        const InputError&) {  // NOLINT(bugprone-empty-catch): what lies between two brackets is no number
+    } catch (const InputError&) {
+      continue;  // what lies between two brackets need not be a number
     }
   }
   return found.rest == 1 ? std::optional(found.factors) : std::nullopt;

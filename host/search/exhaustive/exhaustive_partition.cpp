@@ -77,11 +77,12 @@ std::shared_ptr<const Partition> load_exhaustive(const Spec& spec, const std::st
   Cut cut;
   std::array<char, 512> box{};
   std::uint64_t shards = 0, candidates = 0;
-  // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): zeroword wrote this text
+  // NOLINTBEGIN(bugprone-unchecked-string-to-number-conversion): zeroword wrote this text
   const int fields =
       std::sscanf(text.c_str(),
                   "version=%d inner_primes=%d steps=%511s shards=%" SCNu64 " candidates=%" SCNu64 " exact=%d",
                   &version, &cut.inner_primes, box.data(), &shards, &candidates, &exact);
+  // NOLINTEND(bugprone-unchecked-string-to-number-conversion)
   if (fields == 6) cut.step_box = Factors::from_text(box.data());
   if (version > kPlanVersion) {
     throw Error(

@@ -174,7 +174,8 @@ void BoxCutter::make_thin(Box& box, Range m_bits, std::uint64_t work_for_m, int 
   box.thin_windows = std::move(windows);
   box.smooth = {0, static_cast<std::uint64_t>(parts)};
   box.work = work;
-  box.hits_in_shard = std::ldexp(static_cast<double>(numbers / parts + 1), -rarity);
+  const auto most_in_part = numbers / parts + 1;
+  box.hits_in_shard = std::ldexp(static_cast<double>(most_in_part), -rarity);
 }
 
 std::vector<Box> BoxCutter::boxes_of(const Band& band) {

@@ -126,8 +126,8 @@ class DivisorSieve {
         for (auto step = steps.first; step < steps.end && size(0, step) < launch.low; ++step) {
           for (int lane = 0; lane < count; ++lane) outside += size(lane, step) < launch.low ? 1 : 0;
         }
-        for (auto step = steps.end; step-- > steps.first && size(count - 1, step) >= launch.high;) {
-          for (int lane = 0; lane < count; ++lane) outside += size(lane, step) >= launch.high ? 1 : 0;
+        for (auto end = steps.end; end > steps.first && size(count - 1, end - 1) >= launch.high; --end) {
+          for (int lane = 0; lane < count; ++lane) outside += size(lane, end - 1) >= launch.high ? 1 : 0;
         }
       }
       return outside;
