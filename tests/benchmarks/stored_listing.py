@@ -20,8 +20,8 @@ BYTES = (
 
 
 def hits_of(search):
-    """Each is a candidate."""
-    return int(re.search(r"([\d,]+) hits", finish(search).stderr)[1].replace(",", ""))
+    """Each is a candidate. The last count is the final one; the others are of its progress."""
+    return int(re.findall(r"([\d,]+) hits", finish(search).stderr)[-1].replace(",", ""))
 
 
 def main(seconds=20, rounds=3):
