@@ -4,8 +4,8 @@
 #include "cli/kernel_flags.hpp"
 #include "cli/signals.hpp"
 #include "host/base/errors.hpp"
-#include "host/codegen/library/directory.hpp"
 #include "host/codegen/library/templates.hpp"
+#include "host/codegen/package/directory.hpp"
 #include "host/primality/verify.hpp"
 #include "server/rpc/wire.hpp"
 #include "zeroword/v1/arithmetic.grpc.pb.h"
@@ -23,6 +23,8 @@ v1::GenerateRequest generate_request(const Arguments& arguments) {
   for (const std::string& name : arguments.names("algorithm")) request.add_algorithms(rpc::utf8(name));
   request.set_goal(goal_of(arguments));
   request.set_no_proof(arguments.has("no-proof"));
+  request.set_language(rpc::utf8(arguments.text("language", "")));
+  request.set_api(rpc::utf8(arguments.text("api", "")));
   request.set_ladder(arguments.has("ladder"));
   request.set_tower(static_cast<int>(arguments.number("tower", {4, 24}).value_or(0)));
   if (arguments.has("formula")) *request.mutable_formula() = formula_of(arguments);
@@ -35,7 +37,7 @@ int generate_library(const Arguments& arguments) {
   const v1::GenerateRequest request = generate_request(arguments);
   const std::string directory = arguments.text("out", request.name());
   field::require_name(request.name());
-  if (!arguments.has("force")) field::require_room(directory, request.name(), p);
+  if (!arguments.has("force")) package::require_room(directory, request.name(), p);
 
   const GracefulStop stop;
   Client client(arguments.has("remote") ? arguments : Arguments{{{"server", ""}}}, stop.token());
@@ -52,7 +54,7 @@ int generate_library(const Arguments& arguments) {
     files.back().text += event.piece().text();
   });
   if (!library.warning().empty()) warn(printable(library.warning()));
-  field::write_library(directory, request.name(), p, files, arguments.has("force"));
+  package::write_library(directory, request.name(), p, files, arguments.has("force"));
 
   write_record(format, {{"directory", directory},
                         {"files", Cell::list(names)},
@@ -71,24 +73,27 @@ int generate_library(const Arguments& arguments) {
 }  // namespace
 
 Command gen_command() {
-  return {.name = "gen",
-          .summary = "Write a standalone constant-time C library for Fp and Fp2",
-          .operands = {"PRIME", 1, 1},
-          .options = {{"target", "TARGET",
-                       "the instruction set (auto: x64 or aarch64 where it runs, else portable)"},
-                      {"name", "NAME", "what every file, symbol, type and macro starts with (fp)"},
-                      {"out", "DIR", "where the files go (NAME)"},
-                      {"radix", "N", "the bits of a limb (auto: the fastest)"},
-                      {"algorithm", "LIST", "OP=ALGORITHM for one operation, ALGORITHM for all (auto)"},
-                      {"goal", "latency|throughput",
-                       "auto times dependent calls, or independent ones (dependent)"},
-                      {"ladder", "", "add the Montgomery ladder, and X25519 or X448 for their primes"},
-                      {"tower", "DEGREE", "add the fields above Fp2 up to Fp4, Fp6, Fp8, Fp12 or Fp24"},
-                      {"formula", "FILE", "add the functions of that file, or of a built-in set"},
-                      {"no-proof", "", "do not prove the kernels: the header then says tested only"},
-                      {"remote", "", "tune and check on the machine of --server"},
-                      {"force", "", "replace edits, another prime's library, and other files"}},
-          .notes = R"(`zeroword doctor` lists the targets, and `zeroword show` a prime's algorithms.
+  return {
+      .name = "gen",
+      .summary = "Write constant-time Fp and Fp2 arithmetic for C, Rust or Python",
+      .operands = {"PRIME", 1, 1},
+      .options = {{"target", "TARGET",
+                   "the instruction set (auto: x64 or aarch64 where it runs, else portable)"},
+                  {"name", "NAME", "what every file, symbol, type and macro starts with (fp)"},
+                  {"out", "DIR", "where the files go (NAME)"},
+                  {"language", "c|rust|python", "a C library, a crate, or a package for pip (c)"},
+                  {"api", "zeroword|sqisign", "sqisign adds the files that replace SQIsign's field layer"},
+                  {"radix", "N", "the bits of a limb (auto: the fastest)"},
+                  {"algorithm", "LIST", "OP=ALGORITHM for one operation, ALGORITHM for all (auto)"},
+                  {"goal", "latency|throughput",
+                   "auto times dependent calls, or independent ones (dependent)"},
+                  {"ladder", "", "add the Montgomery ladder, and X25519 or X448 for their primes"},
+                  {"tower", "DEGREE", "add the fields above Fp2 up to Fp4, Fp6, Fp8, Fp12 or Fp24"},
+                  {"formula", "FILE", "add the functions of that file, or of a built-in set"},
+                  {"no-proof", "", "do not prove the kernels: the header then says tested only"},
+                  {"remote", "", "tune and check on the machine of --server"},
+                  {"force", "", "replace edits, another prime's library, and other files"}},
+      .notes = R"(`zeroword doctor` lists the targets, and `zeroword show` a prime's algorithms.
 The kernels are proved before they are written; `zeroword verify --library DIR` does it again.
 In DIR, `make` builds libNAME.a, `make check` tests it, and `make bench` times it.
 With --ladder, OP may be ladder (one point) or ladder-lanes (a point in each lane).
@@ -103,7 +108,7 @@ Examples:
   zeroword gen bls12-381 --tower 12
   zeroword gen '3*2^324-1' --formula theta --target avx2
   zeroword gen p434 --algorithm mul=friendly,fp2-mul=lazy-karatsuba-rows)",
-          .run = generate_library};
+      .run = generate_library};
 }
 
 }  // namespace zeroword::cli

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include "host/api/boundary.hpp"
-#include "host/codegen/library/directory.hpp"
 #include "host/codegen/library/field.hpp"
 #include "host/codegen/machines/target.hpp"
+#include "host/codegen/package/directory.hpp"
 #include "host/codegen/package/generate.hpp"
 #include "host/number/notation.hpp"
 
@@ -28,9 +28,9 @@ std::vector<std::string> write_library(std::string_view prime, const std::string
     package::Request request{request_for(prime, options)};
     request.field.name = name;
     request.wants_proof = !options.no_proof;
-    field::require_room(directory, name, request.field.p);
+    package::require_room(directory, name, request.field.p);
     const std::vector<field::SourceFile> files = package::generate(request).files;
-    field::write_library(directory, name, request.field.p, files);
+    package::write_library(directory, name, request.field.p, files);
     std::vector<std::string> names(files.size());
     std::ranges::transform(files, names.begin(), &field::SourceFile::name);
     return names;

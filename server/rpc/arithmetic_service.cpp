@@ -79,6 +79,8 @@ void generate_library(const v1::GenerateRequest& message, const calc::Accelerato
                            message.ladder(),
                            message.tower()};
   request.wants_proof = !message.no_proof();
+  if (!message.language().empty()) request.language = message.language();
+  if (!message.api().empty()) request.api = message.api();
   if (message.has_formula())
     request.formulas = {message.formula().name(),
                         formulas_of(formula_file_of(message.formula()), request.field.p)};

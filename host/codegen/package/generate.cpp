@@ -13,7 +13,9 @@
 #include "host/codegen/library/ladder/ladder.hpp"
 #include "host/codegen/library/ladder/sources.hpp"
 #include "host/codegen/library/tower/products.hpp"
+#include "host/codegen/named.hpp"
 #include "host/codegen/package/proved.hpp"
+#include "host/codegen/package/wrapper.hpp"
 
 namespace zeroword::package {
 namespace {
@@ -29,10 +31,28 @@ bool leaves_a_choice(const std::vector<field::Candidates>& open) {
          std::ranges::any_of(open.front().recipes, [](const auto& entry) { return entry.second.size() > 1; });
 }
 
+struct ChosenWrapper {
+  const Wrapper* wrapper;
+  std::string flag;
+};
+
+// Nothing for the C library as it is.
+std::optional<ChosenWrapper> wrapper_for(const Request& request) {
+  const Wrapper& language = codegen::find_named(languages(), request.language, "language");
+  const Wrapper& api = codegen::find_named(apis(), request.api, "API");
+  if (language.wrap != nullptr && api.wrap != nullptr)
+    throw InputError(fmt::format("--api {} is for C: leave out --language {}", api.name, language.name));
+  if (language.wrap != nullptr) return ChosenWrapper{&language, "--language " + request.language};
+  if (api.wrap != nullptr) return ChosenWrapper{&api, "--api " + request.api};
+  return std::nullopt;
+}
+
 }  // namespace
 
 Library generate(Request request, const GpuCheck& check_on_gpu, const std::stop_token& stop) {
   const StopScope scope(stop);
+  const std::optional<ChosenWrapper> chosen = wrapper_for(request);
+  if (chosen) chosen->wrapper->prepare(request);
   field::Request& wanted = request.field;
   const auto ladder_words =
       words_for("ladder", request.has_ladder, ladder::take_ladder_words(wanted.algorithms));
@@ -80,6 +100,7 @@ Library generate(Request request, const GpuCheck& check_on_gpu, const std::stop_
   ProvedLibrary proved = proved_library(plan, wanted.algorithms, request.wants_proof, [&] {
     std::vector<field::Part> all = other_parts();
     if (request.formulas) all.push_back(formula_part(plan, request.formulas->name, routines, all));
+    if (chosen) all.push_back({.flag = chosen->flag});
     return all;
   });
   const std::vector<field::Part>& parts = proved.parts;
@@ -101,6 +122,7 @@ Library generate(Request request, const GpuCheck& check_on_gpu, const std::stop_
   library.algorithms = field::pinned_algorithms(plan, parts);
   library.files = std::move(proved.files);
   library.tested_only = proved.tested_only;
+  if (chosen) chosen->wrapper->wrap(request, routines, library);
   StopScope::check();
   return library;
 }

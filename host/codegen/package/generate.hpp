@@ -16,6 +16,8 @@ struct Request {
   int tower = 0;  // the degree of its top field; 0 for none
   std::optional<FormulaSet> formulas;
   bool wants_proof = true;
+  std::string language = "c";    // of languages()
+  std::string api = "zeroword";  // of apis()
 };
 
 struct Library {

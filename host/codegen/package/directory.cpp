@@ -1,4 +1,4 @@
-#include "host/codegen/library/directory.hpp"
+#include "host/codegen/package/directory.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -12,19 +12,26 @@
 #include "host/base/errors.hpp"
 #include "host/base/unicode.hpp"
 #include "host/codegen/library/templates.hpp"
+#include "host/codegen/package/wrapper.hpp"
 #include "host/codegen/run/cache.hpp"
 
-namespace zeroword::field {
+namespace zeroword::package {
 namespace {
 
 namespace fs = std::filesystem;
 
 constexpr std::string_view kChecksumLabel = " Checksum: ";
 
-// Those of every target, since one library replaces another.
+// Those of every target and wrapper, since one library replaces another.
 std::vector<std::string> all_source_names(const std::string& name) {
-  return {name + ".h",      name + ".cuh",     name + ".c",       name + "_kernels.S", name + "_kernels.c",
-          name + "_test.c", name + "_test.cu", name + "_bench.c", "Makefile"};
+  std::vector<std::string> names{name + ".h",         name + ".cuh",       name + ".c",
+                                 name + "_kernels.S", name + "_kernels.c", name + "_test.c",
+                                 name + "_test.cu",   name + "_bench.c",   "Makefile"};
+  for (const std::span<const Wrapper> table : {languages(), apis()}) {
+    for (const Wrapper& wrapper : table.subspan(1))
+      std::ranges::move(wrapper.file_names(name), std::back_inserter(names));
+  }
+  return names;
 }
 
 // What the Makefiles build.
@@ -39,7 +46,7 @@ std::string generated_text(const fs::path& file, const std::string& name) {
   std::ostringstream bytes;
   bytes << std::ifstream(file, std::ios::binary).rdbuf();
   std::string text = std::move(bytes).str();
-  return text.find(origin_mark(name)) < text.find('\n') ? text : "";
+  return text.find(field::origin_mark(name)) < text.find('\n') ? text : "";
 }
 
 std::string with_checksum(std::string text) {
@@ -103,6 +110,10 @@ class Drafts {
   }
 
   void write(const fs::path& place, const std::string& text) {
+    std::error_code error;
+    fs::create_directories(place.parent_path(), error);
+    if (error)
+      throw Error(fmt::format("cannot create {}: {}", place.parent_path().string(), error.message()));
     places_.push_back(place);
     std::ofstream stream(draft_of(place), std::ios::binary);
     stream << text;
@@ -132,14 +143,15 @@ void require_room(const fs::path& directory, const std::string& name, const Inte
   std::error_code error;
   if (directory.empty() || (fs::exists(directory, error) && !fs::is_directory(directory, error)))
     throw InputError(fmt::format("'{}' is not a directory", directory.string()));
-  require_name(name);
+  field::require_name(name);
   bool has_library = false;
   for (const std::string& file : all_source_names(name)) {
     const std::string text = generated_text(directory / file, name);
     if (text.empty()) continue;
     has_library = true;
     if (has_checksum(text) && !matches_checksum(text)) throw no_room(directory / file, "has been edited");
-    const bool is_header = file == name + ".h" || file == name + ".cuh";
+    const fs::path base = fs::path(file).filename();
+    const bool is_header = base == name + ".h" || base == name + ".cuh";
     if (is_header && text.find(fmt::format(" p = {}\n", p.hex())) == std::string::npos)
       throw no_room(directory / file, "is for another prime");
   }
@@ -150,31 +162,28 @@ void require_room(const fs::path& directory, const std::string& name, const Inte
 }
 
 void write_library(const fs::path& directory, const std::string& name, const Integer& p,
-                   std::span<const SourceFile> files, bool force) {
-  require_name(name);
-  for (const SourceFile& file : files) {
+                   std::span<const field::SourceFile> files, bool force) {
+  field::require_name(name);
+  for (const field::SourceFile& file : files) {
     if (std::ranges::count(all_source_names(name), file.name) == 0)
       throw Error(fmt::format("'{}' is no file of a library", excerpt_of(file.name)));
   }
   if (!force) {
     require_room(directory, name, p);
-    for (const SourceFile& file : files) require_no_stranger(directory / file.name, name);
+    for (const field::SourceFile& file : files) require_no_stranger(directory / file.name, name);
     keep_unverified_files(directory, name);
   }
-  std::error_code error;
-  fs::create_directories(directory, error);
-  if (error) throw Error(fmt::format("cannot create {}: {}", directory.string(), error.message()));
 
   Drafts drafts;
-  for (const SourceFile& file : files) drafts.write(directory / file.name, with_checksum(file.text));
+  for (const field::SourceFile& file : files) drafts.write(directory / file.name, with_checksum(file.text));
   // First, so that no failure leaves old objects beside a new header.
   for (const std::string& product : product_names(name)) remove_stale(directory / product);
   drafts.publish();
   for (const std::string& old : all_source_names(name)) {
-    if (std::ranges::count(files, old, &SourceFile::name) == 0 &&
+    if (std::ranges::count(files, old, &field::SourceFile::name) == 0 &&
         !generated_text(directory / old, name).empty())
       remove_stale(directory / old);
   }
 }
 
-}  // namespace zeroword::field
+}  // namespace zeroword::package

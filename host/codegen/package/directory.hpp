@@ -7,7 +7,7 @@
 
 #include "host/codegen/library/sources.hpp"
 
-namespace zeroword::field {
+namespace zeroword::package {
 
 // Throws InputError where a library of that name would replace anything but an unedited one of the same
 // prime. write_library checks again; this spares the wait for the files.
@@ -17,6 +17,6 @@ void require_room(const std::filesystem::path& directory, const std::string& nam
 // `make` built from it. No file is replaced until all are written. Throws InputError as require_room does,
 // unless `force`, and Error where it cannot write.
 void write_library(const std::filesystem::path& directory, const std::string& name, const Integer& p,
-                   std::span<const SourceFile> files, bool force = false);
+                   std::span<const field::SourceFile> files, bool force = false);
 
-}  // namespace zeroword::field
+}  // namespace zeroword::package
