@@ -9,6 +9,9 @@ program_packages=(
   libpq-dev postgresql libtomlplusplus-dev libicu-dev libcsv-dev libabsl-dev libspdlog-dev
 )
 
+# That of Debian 12 and Ubuntu 24.04. Earlier releases have 1.30, whose package lacks CMake's files.
+oldest_grpc=1.51
+
 # clang-tidy 22 passes over the system's headers, and so takes a third of the time. Debian's default LLVM, 14,
 # will not do: it cannot parse libstdc++ 12's <ranges>, and lacks models of most Arm cores.
 test_packages=(
@@ -41,12 +44,23 @@ missing_packages() {
   done
 }
 
+# Prints the version that apt would install, or nothing.
+offered_version() { LC_ALL=C apt-cache policy "$1" | awk '$1 == "Candidate:" && $2 ~ /^[0-9]/ { print $2; exit }'; }
+
+require_recent_system() {
+  local version
+  version=$(offered_version libgrpc++-dev)
+  [[ -n $version ]] && dpkg --compare-versions "$version" lt "$oldest_grpc" || return 0
+  fail "this system is too old: it offers gRPC $version, and zeroword needs $oldest_grpc.
+Use Debian 12, Ubuntu 24.04 or later. If you have installed newer libraries yourself, set ZEROWORD_SKIP_PACKAGES=1."
+}
+
 # Prints the first name of "a|b" that apt can install, or else the first.
 offered_package() {
   local name
   if [[ $1 == *'|'* ]]; then
     for name in ${1//|/ }; do
-      if [[ $(LC_ALL=C apt-cache policy "$name") == *'Candidate: '[0-9]* ]]; then
+      if [[ -n $(offered_version "$name") ]]; then
         echo "$name"
         return
       fi
@@ -74,6 +88,8 @@ install_missing() {
   local entry
   local -a missing chosen=()
   read -ra missing <<<"$(missing_packages "$@")"
+  # Asking apt takes most of a second, which a tree that has been built does not pay.
+  if ((${#missing[@]})) || [[ ! -e ${build_directory:?}/build.ninja ]]; then require_recent_system; fi
   ((${#missing[@]})) || return 0
 
   local remedy="as root, run: apt-get install ${missing[*]%%|*}"
@@ -82,6 +98,7 @@ install_missing() {
   say "installing missing packages: ${missing[*]%%|*}"
   # One dead source fails the update, yet the others may hold all that is needed.
   apt_as_root update || say "could not update every package list; trying with those at hand"
+  require_recent_system  # a new system had no package lists until now
   for entry in "${missing[@]}"; do chosen+=("$(offered_package "$entry")"); done
   apt_as_root install --yes --no-install-recommends --no-remove "${chosen[@]}" ||
     fail "could not install the packages; $remedy"

@@ -41,7 +41,7 @@ def tree(tmp_path, monkeypatch):
         'shift 2; for name; do case " $ABSENT " in *" $name "*) ;; *) echo "$name installed" ;; esac; done',
     )
     write_script(tools / "apt-get", 'cat; echo "apt-get $*"; exit "${APT_STATUS:-0}"')
-    write_script(tools / "apt-cache", '[ "$2" = pkgconf ] || echo "  Candidate: 1.0"')
+    write_script(tools / "apt-cache", '[ "$2" = pkgconf ] || echo "  Candidate: ${OFFERED:-1.51.1-3}"')
     write_script(tools / "sudo", 'shift; exec "$@"')
     monkeypatch.setenv("PATH", f"{tools}{os.pathsep}{os.environ['PATH']}")
     monkeypatch.delenv("ZEROWORD_SKIP_PACKAGES", raising=False)
@@ -100,6 +100,20 @@ def test_a_failed_installation_says_what_to_do(tree, monkeypatch):
     result = run(tree / "run")
     assert result.returncode == 1
     assert "apt-get install libflint-dev" in result.stderr
+
+
+@pytest.mark.parametrize("absent", ["", "libflint-dev"])
+def test_an_old_system_is_refused_before_anything_is_installed_or_built(tree, monkeypatch, absent):
+    if not shutil.which("dpkg"):
+        pytest.skip("dpkg is not installed")
+    monkeypatch.setenv("ABSENT", absent)
+    monkeypatch.setenv("OFFERED", "1.30.2-3build6")  # Ubuntu 22.04's gRPC
+    result = run(tree / "run")
+    assert result.returncode == 1
+    assert result.stderr.startswith("run: this system is too old: it offers gRPC 1.30.2")
+    assert not (tree / "build/build.ninja").exists()
+    monkeypatch.setenv("ZEROWORD_SKIP_PACKAGES", "1")
+    assert run(tree / "run").returncode == 7
 
 
 def test_a_stage_fails_on_any_of_its_commands_and_the_next_still_runs(tree):
