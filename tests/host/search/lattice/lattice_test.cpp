@@ -108,6 +108,12 @@ SpecFlags random_flags(std::mt19937_64& random) {
   return flags;
 }
 
+std::vector<int> prime_exponents(const Spec& spec, std::uint64_t m) {
+  std::vector<int> exponents = spec.exponents_of(m);
+  std::erase_if(exponents, [&](int x) { return !is_prime((m << x) + spec.sign); });
+  return exponents;
+}
+
 TEST(Lattice, FindsOnlyTrueHitsAndNearlyAllOfThem) {
   std::mt19937_64 random(test::seed());
   std::size_t expected_in_all = 0, found_in_all = 0, primes = 0;
@@ -119,17 +125,19 @@ TEST(Lattice, FindsOnlyTrueHitsAndNearlyAllOfThem) {
     try {
       hits = hits_in(Plan::make(spec), {14, 20});
     } catch (const InputError& error) {
-      EXPECT_LE(expected.size(), 5U) << error.what();
+      // A refusal says that hardly a prime exists; hits may.
+      std::size_t lost = 0;
+      for (const std::uint64_t m : expected) lost += prime_exponents(spec, m).size();
+      EXPECT_LE(lost, 3U) << error.what();
       continue;
     }
     for (const Hit& hit : hits) {
       ASSERT_TRUE(hit.m.bits() <= 40 && expected.contains(hit.m.low_word())) << hit.m;
       EXPECT_EQ(hit.factors.value(), hit.m);
-      std::vector<int> naive = spec.exponents_of(hit.m), proved;
-      std::erase_if(naive, [&](int x) { return !is_prime((hit.m.low_word() << x) + spec.sign); });
+      std::vector<int> proved;
       proved.reserve(hit.primes.size());
       for (const ProvedExponent& prime : hit.primes) proved.push_back(prime.x);
-      EXPECT_EQ(proved, naive) << hit.m;
+      EXPECT_EQ(proved, prime_exponents(spec, hit.m.low_word())) << hit.m;
       primes += proved.size();
     }
     EXPECT_GE(hits.size() + 1, expected.size() * 8 / 10);
