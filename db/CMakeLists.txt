@@ -10,5 +10,5 @@ endforeach()
 file(CONFIGURE OUTPUT migrations.inc CONTENT "@embedded@" @ONLY)
 
 zeroword_library(db AS light FOLDERS .
-  DEPENDS zeroword_base zeroword_bench zeroword_number zeroword_search absl::strings PostgreSQL::PostgreSQL)
+  DEPENDS zeroword_base zeroword_number zeroword_search absl::strings PostgreSQL::PostgreSQL)
 target_include_directories(zeroword_db PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

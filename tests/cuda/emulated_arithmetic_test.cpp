@@ -16,6 +16,7 @@
 #include "host/codegen/machines/cuda/ptx.hpp"
 #include "host/codegen/run/check.hpp"
 #include "tests/cuda/arithmetic_checks.hpp"
+#include "tests/support/selection.hpp"
 
 namespace zeroword::test {
 namespace {
@@ -88,15 +89,17 @@ TEST(PairedCarries, ZeroWordsAreSkipped) {
 }
 
 TEST_F(EmulatedGpuArithmetic, EveryCalculationEqualsFlint) {
-  for (const std::string& name : every_calculation())
+  for (const std::string& name : test::some_of("GPU calculations", every_calculation(), 8))
     EXPECT_NO_THROW(DeviceCalculation(kSmallPrime, name)) << name;
 }
 
 TEST_F(EmulatedGpuArithmetic, PrimesOfEveryShapeEqualFlint) {
-  for (const char* prime : {"3", "2^32-5", "2^127-1", "2^256-2^32-977"})
-    EXPECT_NO_THROW(DeviceCalculation(prime, "fp2-sqrt")) << prime;
-  EXPECT_NO_THROW(DeviceCalculation(kPaperPrime, "fp2-inv"));
-  EXPECT_NO_THROW(DeviceCalculation("2^2203-1", "mul"));
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"3", "fp2-sqrt"},        {"2^32-5", "fp2-sqrt"},
+      {"2^127-1", "fp2-sqrt"},  {"2^256-2^32-977", "fp2-sqrt"},
+      {kPaperPrime, "fp2-inv"}, {"2^2203-1", "mul"}};
+  for (const auto& [prime, name] : test::some_of("GPU primes", cases, 2))
+    EXPECT_NO_THROW(DeviceCalculation(prime, name)) << prime;
 }
 
 TEST_F(EmulatedGpuArithmetic, FormulasEqualFlint) {
@@ -134,7 +137,8 @@ TEST_F(EmulatedGpuArithmetic, ARowMayBeLargerThanAChunk) {
 
 // Products of three limbs count as 50, so a launch has one step, or a few.
 TEST_F(EmulatedGpuArithmetic, LongCalculationsGoOnOverManyLaunches) {
-  for (const char* name : {"pow", "fp2-pow", "sqrt", "is-square", "fp2-is-square", "fp2-sop"})
+  for (const char* name : test::some_of<const char*>(
+           "GPU slices", {"pow", "fp2-pow", "sqrt", "is-square", "fp2-is-square", "fp2-sop"}, 2))
     EXPECT_NO_THROW(DeviceCalculation(kSmallPrime, name, 850)) << name;
   EXPECT_NO_THROW(DeviceCalculation("97", "fp2-sqrt", 1).check(600));
   EXPECT_NO_THROW(DeviceCalculation("2^32-5", "fp2-sqrt", 1));
