@@ -94,7 +94,7 @@ TEST_F(EmulatedGpuArithmetic, EveryCalculationEqualsFlint) {
 }
 
 TEST_F(EmulatedGpuArithmetic, PrimesOfEveryShapeEqualFlint) {
-  const std::vector<std::pair<std::string, std::string>> cases{
+  const std::vector<std::pair<const char*, const char*>> cases{
       {"3", "fp2-sqrt"},        {"2^32-5", "fp2-sqrt"},
       {"2^127-1", "fp2-sqrt"},  {"2^256-2^32-977", "fp2-sqrt"},
       {kPaperPrime, "fp2-inv"}, {"2^2203-1", "mul"}};
