@@ -1,4 +1,4 @@
-// What the titles of columns say about the operands of a calculation. docs/commands.md lists the names.
+// What the titles of columns say about the operands of a calculation. docs/library.md lists the names.
 #pragma once
 
 #include <span>

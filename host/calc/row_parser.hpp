@@ -1,4 +1,4 @@
-// One line of `calc`'s input to one packed row. docs/commands.md gives the rules.
+// One line of `calc`'s input to one packed row. docs/library.md gives the rules.
 #pragma once
 
 #include <cstdint>

@@ -1,7 +1,7 @@
 """No branch, address or division in a library for Arm depends on a secret. Valgrind cannot follow these under
 qemu, so a scan reads the kernels, and the traces of the whole library are compared.
 
-docs/assurance.md says what each check sees. ZEROWORD_SWEEP=all gives every build every prime.
+tests/host/codegen/README.md says what each check sees. ZEROWORD_SWEEP=all gives every build every prime.
 """
 
 import itertools

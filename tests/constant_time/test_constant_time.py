@@ -1,6 +1,6 @@
 """No branch, address or division in a generated library depends on a secret, as users compile it.
 
-docs/assurance.md says what each check sees. ZEROWORD_SWEEP=all gives every build every prime.
+tests/host/codegen/README.md says what each check sees. ZEROWORD_SWEEP=all gives every build every prime.
 """
 
 import itertools

@@ -1,4 +1,4 @@
-// The ladder as a part of a field's library. docs/ladder.md describes it.
+// The ladder as a part of a field's library. docs/library.md describes it.
 #pragma once
 
 #include "host/codegen/formula/compile.hpp"

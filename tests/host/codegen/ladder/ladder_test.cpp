@@ -1,4 +1,4 @@
-// Loaded ladders against published vectors, OpenSSL and FLINT.
+// Loaded ladders against RFC 7748's vectors, computed edge cases, OpenSSL and FLINT.
 #include "host/codegen/library/ladder/ladder.hpp"
 
 #include <openssl/evp.h>
@@ -61,7 +61,7 @@ void expect_alone_and_together(const Ladder& ladder, const Vectors& vectors) {
   EXPECT_EQ(alone, vectors.shared);
 }
 
-void expect_published(const Ladder& ladder, const Vectors& vectors, std::uint8_t base_point) {
+void expect_vectors(const Ladder& ladder, const Vectors& vectors, std::uint8_t base_point) {
   ASSERT_GE(vectors.u.size(), 6 * ladder.field().bytes());
   expect_alone_and_together(ladder, vectors);
   Bytes k(ladder.field().bytes());
@@ -116,9 +116,9 @@ void test_exchange(const Exchange& exchange, int openssl_type, std::uint8_t base
     expect_alone_and_together(ladder, vectors_of_openssl(openssl_type, ladder.field().bytes(), 67));
     check_ladder(ladder, 11, exchange.curve.p.bits(), test::seed());
     check_ladder(ladder, 3, exchange.curve.p.bits() + 9, test::seed());  // too long for a special ladder
-    if (file) expect_published(ladder, read_vectors(*file), base_point);
+    if (file) expect_vectors(ladder, read_vectors(*file), base_point);
   }
-  if (!file) GTEST_SKIP() << "the published vectors are absent; OpenSSL and FLINT agree";
+  if (!file) GTEST_SKIP() << "the file of vectors is absent; OpenSSL and FLINT agree";
 }
 
 TEST(Ladder, ComputesX25519) { test_exchange(exchanges()[0], EVP_PKEY_X25519, 9); }
