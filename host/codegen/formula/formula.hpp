@@ -49,6 +49,16 @@ struct Parameter {
   int numbers() const { return degree * count; }  // in Fp
 };
 
+// How a file groups a function's elements. A shape is an element's degree, or a tuple's shapes in
+// parentheses: "(2(11))" is tuple[Fp2, tuple[Fp, Fp]].
+struct Signature {
+  struct Argument {
+    std::string name, shape;
+  };
+  std::vector<Argument> arguments;
+  std::string result;
+};
+
 // Its function takes the results, the arguments, and an array of masks if it has any. A result may be the
 // same object as any argument of its type, but not as another result.
 struct Formula {
@@ -58,6 +68,7 @@ struct Formula {
   std::vector<Node> nodes;   // every argument's first, in order; and no other that is unused
   std::vector<int> outputs;  // the node of each element of the results, which has their degree
   std::vector<Integer> constants;
+  Signature signature;  // empty where it is from no file
 
   // For each node, how many nodes and results read it.
   std::vector<int> uses() const;

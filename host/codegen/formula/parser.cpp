@@ -70,6 +70,13 @@ std::string type_name(const Value& type) {
   return shortened(fmt::format("tuple[{}]", fmt::join(names, ", ")), 80);
 }
 
+std::string shape_of(const Value& type) {
+  if (!type.items) return std::to_string(type.element->degree);
+  std::string shape = "(";
+  for (const Value& item : *type.items) shape += shape_of(item);
+  return shape + ")";
+}
+
 // The type's shape, with what `next` gives for each of its elements.
 template <typename Next>
 Value filled(const Value& type, const Next& next) {
@@ -107,6 +114,7 @@ class Reader {
     function.operations = file_.operations - operations_before;
     function.constant_bits = file_.constant_bits - bits_before;
     function.formula = std::move(builder_).finish();
+    function.formula->signature = {std::move(arguments_), shape_of(*result_type_)};
   }
 
   void read_outside(const Line& line) {
@@ -213,6 +221,7 @@ class Reader {
       if (variables_.contains(label)) refuse(fmt::format("{} is an argument already", label), at);
       if (!accept(":")) refuse(fmt::format("{0} needs a type: write {0}: Fp or {0}: Fp2", label), at);
       const Value& declared = function.argument_types.emplace_back(type());
+      arguments_.push_back({label, shape_of(declared)});
       int count = 0;
       variables_[at->text] = filled(declared, [&](int degree) {
         count_parameter();
@@ -500,6 +509,7 @@ class Reader {
   const Token* token_ = nullptr;
   int depth_ = 0;
   int parameters_ = 0;
+  std::vector<Signature::Argument> arguments_;
   std::optional<Value> result_type_;
   bool has_returned_ = false;
 };

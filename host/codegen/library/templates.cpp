@@ -45,7 +45,7 @@ std::string fill_template(std::string_view file, const std::string& name, const 
 std::string fill_text(std::string_view text, const std::string& name, const Values& values) {
   std::string filled;
   for (std::string_view rest = text; !rest.empty();) {
-    const bool is_marked = rest.front() == '@';
+    const bool is_marked = rest.size() > 1 && rest[0] == '@' && rest[1] >= 'A' && rest[1] <= 'Z';
     const std::string_view tail = rest.substr(is_marked ? 1 : 0);
     const std::string_view word(tail.begin(), std::find_if_not(tail.begin(), tail.end(), is_in_identifier));
     if (word.empty()) {

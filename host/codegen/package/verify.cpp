@@ -12,6 +12,7 @@
 #include "host/base/stop_scope.hpp"
 #include "host/base/unicode.hpp"
 #include "host/codegen/library/templates.hpp"
+#include "host/codegen/package/wrapper.hpp"
 #include "host/proof/proof.hpp"
 
 namespace zeroword::package {
@@ -170,16 +171,7 @@ std::vector<KernelVerdict> verify_library(const LibraryText& library, ProvedText
   return verdicts;
 }
 
-}  // namespace
-
-std::vector<KernelVerdict> verify_files(std::span<const SourceFile> files, ProvedTexts* known) {
-  std::vector<KernelVerdict> verdicts;
-  for (const LibraryText& library : libraries_among(files))
-    std::ranges::move(verify_library(library, known), std::back_inserter(verdicts));
-  return verdicts;
-}
-
-std::vector<KernelVerdict> verify_directory(const std::filesystem::path& directory) {
+std::vector<SourceFile> headers_and_assembler(const std::filesystem::path& directory) {
   std::error_code error;
   const std::filesystem::directory_iterator entries(directory, error);
   if (error)
@@ -196,7 +188,47 @@ std::vector<KernelVerdict> verify_directory(const std::filesystem::path& directo
     files.push_back({path.filename(), std::move(text).str()});
   }
   std::ranges::sort(files, {}, &SourceFile::name);
-  return verify_files(files);
+  return files;
+}
+
+// Where a wrapper has put its libraries below the directory: those in assembler, or else those in C.
+std::set<std::filesystem::path> wrapped_folders(const std::filesystem::path& directory) {
+  std::set<std::filesystem::path> folders;
+  for (const std::string_view kernels : {"fp_kernels.S", "fp_kernels.c"}) {
+    for (const Wrapper& wrapper : languages().subspan(1)) {
+      for (const std::filesystem::path file : wrapper.file_names("fp")) {
+        std::error_code error;
+        if (file.filename() == kernels && file.has_parent_path() &&
+            std::filesystem::is_directory(directory / file.parent_path(), error) &&
+            !std::filesystem::is_empty(directory / file.parent_path(), error))
+          folders.insert(file.parent_path());
+      }
+    }
+    if (!folders.empty()) break;
+  }
+  return folders;
+}
+
+}  // namespace
+
+std::vector<KernelVerdict> verify_files(std::span<const SourceFile> files, ProvedTexts* known) {
+  std::vector<KernelVerdict> verdicts;
+  for (const LibraryText& library : libraries_among(files))
+    std::ranges::move(verify_library(library, known), std::back_inserter(verdicts));
+  return verdicts;
+}
+
+std::vector<KernelVerdict> verify_directory(const std::filesystem::path& directory) {
+  const std::set<std::filesystem::path> folders = wrapped_folders(directory);
+  if (folders.empty()) return verify_files(headers_and_assembler(directory));
+  std::vector<KernelVerdict> verdicts;
+  for (const std::filesystem::path& folder : folders) {
+    for (KernelVerdict& verdict : verify_files(headers_and_assembler(directory / folder))) {
+      verdict.file = folder / verdict.file;
+      verdicts.push_back(std::move(verdict));
+    }
+  }
+  return verdicts;
 }
 
 }  // namespace zeroword::package

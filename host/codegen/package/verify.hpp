@@ -24,7 +24,8 @@ using ProvedTexts = std::set<std::string>;
 std::vector<KernelVerdict> verify_files(std::span<const field::SourceFile> files,
                                         ProvedTexts* known = nullptr);
 
-// Throws likewise, and InputError for what is no directory.
+// Of a C library, or of each library in a language's package. Throws likewise, and InputError for what is no
+// directory.
 std::vector<KernelVerdict> verify_directory(const std::filesystem::path& directory);
 
 }  // namespace zeroword::package
