@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The stages fuzz, sanitize and sanitize-all, which have builds of their own. See docs/reliability.md.
+# The stages fuzz, sanitize and sanitize-all, which have builds of their own. See docs/development.md.
 
 export UBSAN_OPTIONS=${UBSAN_OPTIONS:-print_stacktrace=1} TSAN_OPTIONS=${TSAN_OPTIONS:-halt_on_error=1}
 

@@ -75,7 +75,7 @@ write_archive() {
 }
 
 grep -q '\.cu\.o' "$build_directory/build.ninja" ||
-  fail "the bundle needs the CUDA engines, and this build has none: see ZEROWORD_CUDA in docs/development.md"
+  fail "the bundle needs the CUDA engines, and this build has none: see ZEROWORD_CUDA in cuda/README.md"
 rm -rf "$bundle" "$work/programs" "$archive"
 mkdir -p "$bundle"/{loader,nvrtc}
 cp "$here/run.sh" "$bundle/run"

@@ -1,5 +1,5 @@
 // The arithmetic of one trial, over any lane type: the multiplier that clears a window of a base, and whether
-// it is smooth. docs/sample.md has the mathematics.
+// it is smooth. README.md has the mathematics.
 //
 // Only correctly rounded operations occur, never a hardware reciprocal, and no lane depends on its
 // neighbours. So every device computes the same bits. A change to any result here needs a new plan version.
