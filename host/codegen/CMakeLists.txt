@@ -11,10 +11,10 @@ zeroword_library(tower AS light FOLDERS library/tower DEPENDS zeroword_formula)
 zeroword_library(formula AS light FOLDERS formula formulas DEPENDS zeroword_field)
 zeroword_embed(zeroword_formula formula_files.inc formulas/*.py)
 
-zeroword_library(field AS light FOLDERS library DEPENDS zeroword_kernels zeroword_primality zeroword_proof)
+zeroword_library(field AS light FOLDERS library DEPENDS zeroword_kernels zeroword_primality)
 zeroword_embed(zeroword_field templates.inc library/templates/*)
 
 zeroword_library(kernels AS light
   FOLDERS ir limbs recipes machines/x86 machines/aarch64 machines/armv7 .
-  DEPENDS zeroword_number OpenSSL::Crypto ${CMAKE_DL_LIBS})
+  DEPENDS zeroword_number zeroword_proof OpenSSL::Crypto ${CMAKE_DL_LIBS})
 zeroword_embed(zeroword_kernels guest_runtime.inc run/guest/guest.c.in machines/*/*.S.in)

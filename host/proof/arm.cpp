@@ -172,10 +172,23 @@ class Arm {
     return true;
   }
 
+  // A build may sign the return address, with sp as the modifier. What is right with that is right without.
+  void sign_or_authenticate(bool signs) {
+    Word& link = registers_[link_];
+    const int depth = static_cast<int>(m_.stack_pointer().offset);
+    if (link.base != (signs ? Base::kCode : Base::kSignedCode) || (!signs && link.parameter != depth))
+      throw Unproved("x30 is not the return address as it was at the function's entry");
+    link = {.base = signs ? Base::kSignedCode : Base::kCode,
+            .parameter = signs ? depth : 0,
+            .offset = link.offset};
+  }
+
   bool only_aarch64(std::string_view name, const Texts& operands) {
     const std::size_t count = operands.size();
     if (name == "ret" && count == 0) {
       m_.jump(registers_[link_]);
+    } else if (name == ".zw_enter" || name == ".zw_leave") {
+      sign_or_authenticate(name == ".zw_enter");
     } else if (name == "ldp" || name == "stp") {
       transfer(name == "ldp", 2, operands);
     } else if (name == "umulh" && count == 3) {

@@ -7,6 +7,8 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
+#include "host/proof/frame.hpp"
 
 namespace zeroword::proof {
 namespace {
@@ -60,48 +62,78 @@ class ListingReader {
   Listing listing;
 
   void read(int line, std::string_view text) {
+    // The one kind of label that is local in every format.
+    if (text == "2:" && section_ == Section::kCode) {
+      loop_ = fmt::format(".Lzw.loop.{}", line);
+      listing.labels[loop_] = listing.code.size();
+      return;
+    }
     if (text.ends_with(':')) return place_label(std::string(text.substr(0, text.size() - 1)));
     const std::size_t blank = std::min(text.find_first_of(" \t"), text.size());
     Instruction statement{line, std::string(text.substr(0, blank)), operands_in(text.substr(blank))};
+    if (statement.name.starts_with(".zw_")) return expand(statement);
     if (statement.name.starts_with('.')) return obey(statement, text);
     if (section_ != Section::kCode || !absl::ascii_isalpha(text.front()) || statement.name.ends_with(':'))
       throw Unproved("this is neither an instruction among the code nor a known directive");
+    if (statement.operands.size() == 1 && statement.operands[0] == "2b") statement.operands[0] = loop_;
     listing.code.push_back(std::move(statement));
   }
 
  private:
+  static bool is_letter(char letter) { return absl::ascii_isalnum(letter) || letter == '_' || letter == '.'; }
+
+  // The labels that begin with .Lzw. are the frame's switches.
   void place_label(const std::string& name) {
-    const auto is_letter = [](char letter) {
-      return absl::ascii_isalnum(letter) || letter == '_' || letter == '.';
-    };
     if (section_ == Section::kNone || !std::ranges::all_of(name, is_letter) ||
-        !(name.starts_with(".L") || absl::ascii_isalpha(name[0])) || listing.labels.contains(name) ||
-        listing.constants.contains(name)) {
+        !(name.starts_with(".L") || absl::ascii_isalpha(name[0])) || name.starts_with(".Lzw.") ||
+        listing.labels.contains(name) || listing.constants.contains(name)) {
       throw Unproved("the label is malformed, repeated or outside the code and the constants");
     }
     if (section_ == Section::kCode) listing.labels[name] = listing.code.size();
     if (section_ == Section::kConstants) listing.constants[name] = listing.data.size();
   }
 
+  // What the frame's macros put among the instructions. A function's first and last end a piece of code, so
+  // nothing runs into an entry that only some format has.
+  void expand(const Instruction& macro) {
+    static const std::set<std::string_view> unwinding{
+        ".zw_pushed", ".zw_popped",   ".zw_grown",  ".zw_shrunk", ".zw_framed",  ".zw_unframed",
+        ".zw_saved",  ".zw_restored", ".zw_probed", ".zw_body",   ".zw_epilogue"};
+    const auto& [line, name, operands] = macro;
+    for (const std::string& operand : operands) {
+      if (operand.empty() || !std::ranges::all_of(operand, is_letter))
+        throw Unproved("a macro takes only plain words");
+    }
+    const std::size_t count = operands.size();
+    if (name == ".zw_constants" && count == 0) return enter(Section::kConstants, line);
+    if (section_ != Section::kCode) throw Unproved("this macro belongs among the code");
+    if (name == ".zw_kernel" && count == 3) {
+      enter(Section::kCode, line);
+      place_label(operands[0]);
+      listing.exported.push_back(operands[0]);
+      listing.entries[operands[0]] = {small_number(operands[1], 0, 8), operands[2] == "vector"};
+    } else if ((name == ".zw_part" || name == ".zw_end") && count == 1) {
+      enter(Section::kCode, line);
+      if (name == ".zw_part") place_label(operands[0]);
+    } else if (name == ".zw_address" && count == 2) {
+      listing.code.push_back({line, "adrp", operands});
+      listing.code.push_back({line, "add", {operands[0], operands[0], ":lo12:" + operands[1]}});
+    } else if ((name == ".zw_enter" || name == ".zw_leave") && count == 0) {
+      listing.code.push_back(macro);
+    } else if (!unwinding.contains(name)) {
+      throw Unproved("the checker does not know this macro");
+    }
+  }
+
+  void enter(Section section, int line) {
+    section_ = section;
+    listing.code.push_back({line});
+  }
+
   void obey(const Instruction& directive, std::string_view text) {
-    static const std::map<std::string_view, Section> sections{
-        {".text", Section::kCode},
-        {".section .rodata", Section::kConstants},
-        {R"(.section .note.GNU-stack,"",@progbits)", {}},
-        {R"(.section .note.GNU-stack,"",%progbits)", {}}};
-    static const std::set<std::string_view> harmless{".size", ".hidden"};
     const std::vector<std::string>& operands = directive.operands;
-    if (const auto section = sections.find(text); section != sections.end()) {
-      section_ = section->second;
-      listing.code.push_back({directive.line});
-    } else if (text.find_first_of("\"'") != std::string_view::npos) {
-      throw Unproved("a quotation mark may hide the start of a comment");
-    } else if (directive.name == ".type") {
-      // The loader would call an indirect function, and take its result for the kernel's address.
-      if (operands.size() != 2 || (operands[1] != "@function" && operands[1] != "%function"))
-        throw Unproved("the checker does not know this type of symbol");
-    } else if (directive.name == ".globl") {
-      listing.exported.insert(listing.exported.end(), operands.begin(), operands.end());
+    if (text == ".text") {
+      enter(Section::kCode, directive.line);
     } else if (directive.name == ".p2align" && operands.size() == 1) {
       const std::size_t size = std::size_t{1} << small_number(operands[0], 0, 12);
       if (section_ == Section::kConstants)
@@ -110,14 +142,30 @@ class ListingReader {
       for (const std::string& operand : operands) {
         for (const std::uint64_t byte : word_literal(operand, 64).limbs(8, 8)) listing.data.push_back(byte);
       }
-    } else if (!harmless.contains(directive.name) && text != ".intel_syntax noprefix" &&
-               text != ".syntax unified") {
+    } else if (text != ".intel_syntax noprefix" && text != ".syntax unified") {
       throw Unproved("the checker does not know this directive");
     }
   }
 
   Section section_ = Section::kNone;
+  std::string loop_;  // the latest label 2
 };
+
+// Only whole comments may precede it. Blank lines take its place.
+std::string_view remove_prelude(std::string& text) {
+  for (const std::string_view instruction_set : kInstructionSets) {
+    for (const bool is_prefixed : {false, true}) {
+      const std::string prelude = frame_prelude(instruction_set, is_prefixed);
+      const std::size_t start = text.find(prelude);
+      if (start == std::string::npos) continue;
+      if (without_comments(text.substr(0, start)).find_first_not_of(" \n") != std::string::npos)
+        throw Unproved("something other than a comment precedes the frame's macros");
+      text.replace(start, prelude.size(), std::ranges::count(prelude, '\n'), '\n');
+      return instruction_set;
+    }
+  }
+  throw Unproved("the frame's macros are absent, changed, or from another version of zeroword");
+}
 
 }  // namespace
 
@@ -147,17 +195,18 @@ int small_number(std::string_view text, int least, int most) {
 }
 
 Listing read_listing(std::string_view text) {
+  ListingReader reader;
+  std::string lines = absl::StrReplaceAll(std::string(text), {{"\r\n", "\n"}});
+  reader.listing.instruction_set = remove_prelude(lines);
   // The preprocessor joins lines that end in a backslash, even within a comment.
-  if (text.find('\\') != std::string_view::npos || text.find("?\?/") != std::string_view::npos)
+  if (lines.find('\\') != std::string::npos || lines.find("?\?/") != std::string::npos)
     throw Unproved("the text has a backslash");
-  const std::string lines = absl::StrReplaceAll(std::string(text), {{"\r\n", "\n"}});
   // A carriage return alone ends a line for it, and so a comment.
   const auto is_control = [](char letter) {
     return absl::ascii_iscntrl(letter) && letter != '\n' && letter != '\t';
   };
   if (std::ranges::any_of(lines, is_control)) throw Unproved("the text has a control character");
   const std::string plain = absl::StrReplaceAll(without_comments(lines), {{kThumbOrArm, "\n\n\n\n\n\n"}});
-  ListingReader reader;
   int line = 0;
   for (const absl::string_view whole : absl::StrSplit(plain, '\n')) {
     ++line;

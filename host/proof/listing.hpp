@@ -1,4 +1,5 @@
-// Assembler text as instructions, labels and constants. A directive that it does not know is a failure.
+// Assembler text as instructions, labels and constants. It must open with a prelude of frame.hpp, and a
+// directive that the checker does not know is a failure.
 #pragma once
 
 #include <cstdint>
@@ -17,12 +18,20 @@ struct Instruction {
   std::vector<std::string> operands;  // split at the commas outside [] and {}, without blanks around them
 };
 
+// What a kernel tells the entry that Windows on x86 needs.
+struct Entry {
+  int pointers = 0;
+  bool has_vectors = false;
+};
+
 struct Listing {
+  std::string_view instruction_set;  // of its prelude
   std::vector<Instruction> code;
   std::map<std::string, std::size_t, std::less<>> labels;  // places in `code`
   std::vector<std::uint8_t> data;
   std::map<std::string, std::size_t, std::less<>> constants;  // places in `data`
   std::vector<std::string> exported;
+  std::map<std::string, Entry, std::less<>> entries;  // of those
 };
 
 // These throw Unproved.

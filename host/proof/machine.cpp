@@ -59,7 +59,8 @@ Term Machine::flag(const std::optional<Term>& flag) {
 Word Machine::moved(Word address, const Word& by, int sign) {
   const Integer half = power_of_two(word_bits() - 1);
   const auto known = program.known(value(by));
-  if (!known || address.base == Base::kCode || address.base == Base::kPage)
+  if (!known || address.base == Base::kCode || address.base == Base::kSignedCode ||
+      address.base == Base::kPage)
     throw Unproved("an address is not a pointer plus a constant");
   const Integer distance = (*known + half) % (half * 2) - half;
   if (distance.bits() > 24) throw Unproved("an address moves too far");

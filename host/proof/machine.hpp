@@ -17,7 +17,7 @@
 
 namespace zeroword::proof {
 
-enum class Base { kNone, kParameter, kStack, kAlignedStack, kConstants, kPage, kCode };
+enum class Base { kNone, kParameter, kStack, kAlignedStack, kConstants, kPage, kCode, kSignedCode };
 
 // What a register or a word of memory holds: a number, or an address, which never depends on an input. A
 // number is `term` modulo the size of a word. A vector is one word, which stands for every lane.
@@ -46,6 +46,7 @@ class Machine {
   std::string_view target() const { return promises_.target; }
   int word_bits() const { return promises_.word_bits; }
   int lanes() const { return promises_.lanes; }
+  const Entry& entry() const { return listing_.entries.at(contract_.symbol); }
 
   Word constant(const Integer& value) { return {program.constant(value)}; }
   Word unknown() { return {program.unknown(word_bits())}; }  // equal to no other word

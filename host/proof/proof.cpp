@@ -11,14 +11,15 @@ namespace zeroword::proof {
 namespace {
 
 struct Reader {
-  std::string_view target;
+  std::string_view target, instruction_set;
   int word_bits, lanes;
   void (*run)(Machine&);
 };
 
-constexpr std::array kReaders{Reader{"x64", 64, 1, run_x86},     Reader{"avx2", 64, 4, run_x86},
-                              Reader{"avx512", 64, 8, run_x86},  Reader{"avx512ifma", 64, 8, run_x86},
-                              Reader{"aarch64", 64, 1, run_arm}, Reader{"armv7", 32, 1, run_arm}};
+constexpr std::array kReaders{
+    Reader{"x64", "x86_64", 64, 1, run_x86},      Reader{"avx2", "x86_64", 64, 4, run_x86},
+    Reader{"avx512", "x86_64", 64, 8, run_x86},   Reader{"avx512ifma", "x86_64", 64, 8, run_x86},
+    Reader{"aarch64", "aarch64", 64, 1, run_arm}, Reader{"armv7", "armv7", 32, 1, run_arm}};
 
 void prove_contract(const Promises& promises, const Contract& contract, const Listing& listing) {
   if (contract.results.empty()) throw Unproved("the contract has no result");
@@ -51,6 +52,9 @@ Machine run_kernel(const Promises& promises, const Contract& contract, const Lis
       reader->lanes != promises.lanes || promises.radix > promises.word_bits || promises.p < 3) {
     throw Unproved("the checker does not know this target and layout");
   }
+  if (reader->instruction_set != listing.instruction_set)
+    throw Unproved("the frame's macros are those of another instruction set");
+  if (!listing.entries.contains(contract.symbol)) throw Unproved("the text exports no such kernel");
   Machine machine(promises, contract, listing);
   reader->run(machine);
   return machine;

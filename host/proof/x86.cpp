@@ -26,9 +26,12 @@ class X86 {
   explicit X86(Machine& machine) : m_(machine), program_(machine.program) {
     for (Word& word : registers_) word = m_.unknown();
     for (Word& word : vectors_) word = m_.unknown();
-    int parameter = 0;
-    for (const int number : {7, 6, 2, 1, 8, 9})
-      registers_[number] = {.base = Base::kParameter, .parameter = parameter++};
+    // On Windows, the entry passes on only as many pointers as it is told, and saves vectors only if told.
+    constexpr std::array kArguments{7, 6, 2, 1, 8, 9};
+    for (int i = 0; i < std::min(m_.entry().pointers, 6); ++i)
+      registers_[kArguments[i]] = {.base = Base::kParameter, .parameter = i};
+    if (m_.entry().has_vectors != (m_.lanes() > 1))
+      throw Unproved("the entry is not the one for the target's registers");
   }
 
   void run() {

@@ -14,6 +14,7 @@
 #include "host/base/process.hpp"
 #include "host/base/unicode.hpp"
 #include "host/bench/estimate/listing.hpp"
+#include "host/codegen/machines/object_format.hpp"
 #include "host/codegen/run/cache.hpp"
 #include "host/codegen/run/toolchain.hpp"
 
@@ -83,6 +84,7 @@ Estimator::Estimator(const Core& core) : setup_(core.architecture->estimate_tool
   // The toolchain is asked for by a target.
   const std::string name = fmt::format("code for {}", core.name);
   const codegen::Target plain{.name = name, .architecture = core.architecture};
+  macros_ = assembler_macros(plain, codegen::ObjectFormat::kElf);
   compiler_ = setup_.compiler_flags;
   compiler_.insert(compiler_.begin(), codegen::require_tool(plain, codegen::Tool::kCompiler));
   emulator_ = {
@@ -105,7 +107,7 @@ Estimator::Estimator(const Core& core) : setup_(core.architecture->estimate_tool
 CallCost Estimator::cost(const std::string& source, codegen::Language language,
                          const std::string& function) const {
   const codegen::BuildFolder folder(data_directory() / "kernels");
-  folder.write("function", {source, language});
+  folder.write("function", {language == codegen::Language::kC ? source : macros_ + source, language});
   folder.write("start.s", {calling_program(setup_, function), codegen::Language::kAssembler});
   build(folder.path(), language);
   const Words path = executed(folder.path());

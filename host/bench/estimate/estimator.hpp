@@ -40,7 +40,7 @@ class Estimator {
 
   codegen::EstimateTools setup_;
   std::vector<std::string> compiler_, disassembler_, emulator_, analyser_;
-  std::string tools_;
+  std::string macros_, tools_;
 };
 
 }  // namespace zeroword

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "host/codegen/library/templates.hpp"
+#include "host/codegen/machines/object_format.hpp"
 #include "host/proof/proof.hpp"
 
 namespace zeroword::field {
@@ -129,7 +130,7 @@ HeaderPromises header_promises(const Plan& plan, std::string_view kernels, const
     return {" *   p = " + layout.p().hex(),
             fmt::format("Nothing here is proved, since {}. All of it is tested only.", *reason)};
   }
-  const std::string head = fmt::format("{}kernel ", proof::kContractMargin), directive = ".globl ";
+  const std::string head = fmt::format("{}kernel ", proof::kContractMargin);
   std::string contracts, symbol;
   std::set<std::string> promised;
   for (std::string_view rest = kernels; !rest.empty();) {
@@ -139,10 +140,10 @@ HeaderPromises header_promises(const Plan& plan, std::string_view kernels, const
     if (line.starts_with(proof::kContractMargin) && !scope.refused.contains(symbol)) {
       contracts.append(line).append("\n");
       promised.insert(symbol);
-    } else if (line.starts_with(directive) &&
-               !promised.contains(std::string(line.substr(directive.size())))) {
-      contracts += contract_line(fmt::format("tested {}", line.substr(directive.size())));
     }
+  }
+  for (const codegen::ExportedKernel& kernel : codegen::exported_kernels(kernels)) {
+    if (!promised.contains(kernel.name)) contracts += contract_line("tested " + kernel.name);
   }
   const std::string facts =
       contract_line(fmt::format("target {} radix {} word {} lanes {}", plan.target->name, layout.radix(),

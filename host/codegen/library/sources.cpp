@@ -18,6 +18,7 @@
 #include "host/codegen/library/templates.hpp"
 #include "host/codegen/library/wiping.hpp"
 #include "host/codegen/limbs/layout.hpp"
+#include "host/codegen/machines/object_format.hpp"
 #include "host/codegen/machines/target.hpp"
 #include "host/codegen/run/cache.hpp"
 
@@ -263,7 +264,7 @@ std::string kernels_text(const Plan& plan, std::vector<codegen::Function> functi
   const bool is_c = plan.target->language == codegen::Language::kC;
   std::string text =
       fmt::format("/* {}\n * The kernels, each under its contract. */\n", origin_mark(plan.name));
-  if (is_c) text += prologue;
+  text += prologue;
   for (std::size_t i = 0; i < functions.size(); ++i) {
     const std::string_view operation = kernel_operations()[i];
     const codegen::Recipe& recipe = *plan.recipes.at(operation);
@@ -295,8 +296,12 @@ Sources sources_around(const Plan& plan, std::span<const Part> parts,
       fill_template("dialect.c", plan.name, {});
   values["PROLOGUE"] = prologue;
   std::string in_c = functions_text(plan, parts, functions, values);
+  // The kernel cache supplies the macros itself.
+  std::string opening = prologue;
+  if (plan.target->language == codegen::Language::kAssembler)
+    opening = packaging == Packaging::kFiles ? codegen::kernels_prelude(*plan.target) : "";
   std::string kernels =
-      kernels_text(plan, std::move(functions), prologue) + text_of_parts(parts, &Part::kernels, "\n");
+      kernels_text(plan, std::move(functions), opening) + text_of_parts(parts, &Part::kernels, "\n");
   const HeaderPromises promises = header_promises(plan, kernels, scope);
   values.insert({{"STATED_PRIME", promises.prime},
                  {"ASSURANCE", promises.assurance},

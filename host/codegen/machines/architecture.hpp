@@ -63,6 +63,7 @@ struct Architecture {
   void (*add_targets)(std::vector<Target>& table);
   void (*add_recipes)(RecipeTable& table) = nullptr;  // that are written for its registers
   across::Unit vector_unit{};                         // of its targets with limbs across lanes
+  std::string_view instruction_set;                   // as host/proof/frame.hpp names it; empty for C
 
   // The template that defines a library's fp_is_supported, and its values.
   std::string_view processor_template;

@@ -26,7 +26,8 @@ struct Target {
   std::string_view features;  // what the processor needs, as in processor_features(), separated by blanks
   Language language = Language::kC;
   std::unique_ptr<Lowering> (*lowering)(Builder&);
-  // A source file of its own; several may be joined into one.
+  // A source file of its own; several may be joined into one. Assembler needs the macros of
+  // object_format.hpp.
   std::string (*emit)(const Function&);
   const Architecture* architecture = &kAnyArchitecture;
   int word_bits = 64;      // of the word that holds a limb in memory
@@ -78,11 +79,6 @@ std::string emit_portable(const Function& function);
 
 // A part of a function, under a name that begins with the function's.
 Function named_part(const Function& function, int index);
-
-// In assembler. A part has none.
-inline std::string export_directive(const Function& function) {
-  return function.is_part ? "" : ".globl " + function.name + "\n";
-}
 
 // The comment that opens a generated function, in C or assembler: what it computes and within what bounds.
 std::string contract_comment(const Function& function, int lanes);

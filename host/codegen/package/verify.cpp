@@ -83,7 +83,7 @@ std::string contradiction_in(const LibraryText& library, const proof::Promises& 
 std::string text_of_kernel(const std::string& assembler, const std::string& symbol) {
   const std::size_t first = assembler.find(fmt::format("{}kernel {}(", proof::kContractMargin, symbol));
   if (first == std::string::npos) return "";
-  const std::size_t exported = assembler.find(".globl " + symbol + "\n", first);
+  const std::size_t exported = assembler.find(".zw_kernel " + symbol + ",", first);
   return assembler.substr(first, assembler.find(proof::kContractMargin, exported) - first);
 }
 

@@ -175,13 +175,15 @@ void KernelCache::build(std::span<const Source> sources, Product product, const 
 }
 
 fs::path KernelCache::file(std::span<const Source> sources, Product product) const {
+  std::vector<Source> whole;
+  for (const Source& source : sources) whole.push_back(compiler_.completed(source));
   fs::path file =
-      directory_ / (digest(std::string(kCacheFormat) + compiler_.identity(sources, product)) + ".so");
+      directory_ / (digest(std::string(kCacheFormat) + compiler_.identity(whole, product)) + ".so");
   make_private(directory_);
   // Marked as used first, so that another process does not trim it between the check and the load.
   std::error_code ignored;
   fs::last_write_time(file, fs::file_time_type::clock::now(), ignored);
-  if (!is_ours_alone(file) || !is_intact(file)) build(sources, product, file);
+  if (!is_ours_alone(file) || !is_intact(file)) build(whole, product, file);
   return file;
 }
 

@@ -9,6 +9,7 @@
 #include "host/base/errors.hpp"
 #include "host/base/process.hpp"
 #include "host/base/unicode.hpp"
+#include "host/codegen/machines/object_format.hpp"
 #include "host/codegen/run/toolchain.hpp"
 
 namespace zeroword::codegen {
@@ -48,10 +49,17 @@ Compiler Compiler::for_target(const Target& target) const {
   const std::vector<std::string> words = compiler_command(target);
   compiler.flags_.assign(words.begin() + 1, words.end());
   if (!is_foreign(target)) return compiler;
+  compiler.architecture_ = target.architecture;
   compiler.program_ = words.front();
   const std::string output = run_process({compiler.program_, "--version"}).output;
   compiler.version_ = output.substr(0, output.find('\n'));
   return compiler;
+}
+
+Source Compiler::completed(const Source& source) const {
+  if (source.language == Language::kC) return source;
+  return {assembler_macros({.architecture = architecture_}, ObjectFormat::kElf) + source.text,
+          source.language};
 }
 
 std::vector<std::string> Compiler::command(std::span<const Source> sources,

@@ -32,6 +32,8 @@ class Compiler {
 
   // The first line of its --version.
   const std::string& version() const { return version_; }
+  // Assembler gets the macros that an emitter's text needs.
+  Source completed(const Source& source) const;
   // Everything that decides what compile() produces.
   std::string identity(std::span<const Source> sources, Product product) const;
   // Each source's text is in the file of the same index.
@@ -42,6 +44,7 @@ class Compiler {
   std::vector<std::string> command(std::span<const Source> sources,
                                    std::span<const std::filesystem::path> files, Product product) const;
 
+  const Architecture* architecture_ = &host_architecture();
   std::string program_;
   std::vector<std::string> flags_;
   std::string version_;

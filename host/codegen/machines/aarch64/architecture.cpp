@@ -87,6 +87,7 @@ std::string aarch64_model() {
 constinit const Architecture kAarch64{
     .add_targets = add_aarch64_targets,
     .vector_unit = across::Unit::kSve,
+    .instruction_set = "aarch64",
     .processor_template = "arm_processor.c",
     .processor_values = aarch64_values,
     .triplet = "aarch64-linux-gnu",

@@ -16,20 +16,13 @@ std::string emit_aarch64_calls(const Function& function, int bytes_per_limb,
 
   const int scratch = static_cast<int>(function.parameters.size());
   const auto saved_at = [](int parameter) { return 24 + 8 * parameter; };
-  const int record = (saved_at(scratch) + 15) / 16 * 16;
   Aarch64Listing listing;
-  listing.print(fmt::format("stp x29, x30, [sp, #-{}]!", record));
-  listing.print("mov x29, sp");
-  listing.store("x19", "x29", 16);
   for (int i = 0; i < scratch; ++i) listing.store(fmt::format("x{}", i), "x29", saved_at(i));
-  listing.add("sp", "sp", -((function.scratch_limbs * bytes_per_limb + 15) / 16 * 16));
 
-  for (std::size_t index = 0; index < function.calls.size(); ++index) {
-    const Call& call = function.calls[index];
-    const std::string label = fmt::format(".L{}_loop_{}", function.name, index);
+  for (const Call& call : function.calls) {
     if (call.times > 1) {
       listing.print("mov x19, #0");
-      listing.label(label);
+      listing.label("2");
     }
     for (int i = 0; i < std::ssize(call.arguments); ++i) {
       const auto [parameter, offset, stride] = call.arguments[i];
@@ -44,14 +37,16 @@ std::string emit_aarch64_calls(const Function& function, int bytes_per_limb,
     if (call.times == 1) continue;
     listing.print("add x19, x19, #1");
     listing.print(fmt::format("cmp x19, #{}", call.times));
-    listing.print("b.ne " + label);
+    listing.print("b.ne 2b");
   }
 
-  listing.load("x19", "x29", 16);
-  listing.print("mov sp, x29");
-  listing.print(fmt::format("ldp x29, x30, [sp], #{}", record));
+  const Aarch64Frame frame{.saved = {"x19"},
+                           .bytes = function.scratch_limbs * bytes_per_limb,
+                           .has_record = true,
+                           .spare = scratch};
   const int lanes = std::max(1, bytes_per_limb * 8 / function.word_bits);
-  return parts + contract_comment(function, lanes) + aarch64_function(function, listing.text());
+  return parts + contract_comment(function, lanes) +
+         aarch64_function(function, bytes_per_limb, frame, listing.text());
 }
 
 }  // namespace zeroword::codegen

@@ -80,7 +80,10 @@ class Aarch64Emitter : public Mover {
       if (!ends_pair) load_ahead(i, first + i);
       emit(code_[i]);
     }
-    return contract_comment(function_, 1) + aarch64_function(function_, with_frame(), constants_);
+    Aarch64Listing before;
+    if (!constants_.empty()) before.address_constants(function_, "x17");
+    return contract_comment(function_, 1) +
+           aarch64_function(function_, 8, frame(), before.text() + body_.text(), constants_);
   }
 
   void move(const Place& to, const Place& from) override {
@@ -147,28 +150,13 @@ class Aarch64Emitter : public Mover {
     body_.print(fmt::format("{} {}{}", instruction.mnemonic, written, rest));
   }
 
-  // The saved registers lie above the spilled values, so that both are within reach of STP.
-  std::string with_frame() const {
+  Aarch64Frame frame() const {
     std::vector<std::string> saved;
     for (const int number : aarch64_registers().order) {
       if (number >= kFirstSavedAarch64Register && registers_.was_used(number))
         saved.push_back(x_register(number));
     }
-    const auto aligned_bytes = [](std::size_t words) { return static_cast<int>((words + 1) / 2 * 16); };
-    Aarch64Listing before, after;
-    before.add("sp", "sp", -aligned_bytes(saved.size()));
-    after.add("sp", "sp", aligned_bytes(registers_.stack_slots()));
-    for (int i = 0; i < std::ssize(saved); ++i) {
-      before.store(saved[i], "sp", 8 * i);
-      after.load(saved[i], "sp", 8 * i);
-    }
-    before.add("sp", "sp", -aligned_bytes(registers_.stack_slots()));
-    after.add("sp", "sp", aligned_bytes(saved.size()));
-    if (!constants_.empty()) {
-      before.print("adrp x17, " + aarch64_constants(function_.name));
-      before.print("add x17, x17, :lo12:" + aarch64_constants(function_.name));
-    }
-    return before.text() + body_.text() + after.text();
+    return {saved, 8 * registers_.stack_slots()};
   }
 
   Function function_;

@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "host/base/errors.hpp"
+#include "host/codegen/machines/object_format.hpp"
 
 namespace zeroword::codegen {
 namespace {
@@ -13,6 +14,46 @@ namespace {
 // In bytes: 12 unsigned bits of words for one register, and 7 signed bits for two.
 constexpr int kReachOfOneWord = 4095 * 8;
 constexpr int kReachOfAPair = 63 * 8;
+
+int in_whole_pairs(int bytes) { return (bytes + 15) / 16 * 16; }
+
+// Windows describes each instruction of a prologue and an epilogue, and only pairs of neighbours.
+std::string saved_transfers(const std::vector<std::string>& saved, bool is_load) {
+  const auto number = [&](std::size_t i) { return std::stoi(saved[i].substr(1)); };
+  std::string text;
+  for (std::size_t i = 0; i < saved.size(); ++i) {
+    const std::size_t offset = 8 * i;
+    const char* kind = saved[i][0] == 'd' ? "freg" : "reg";
+    const bool is_pair = i + 1 < saved.size() && number(i + 1) == number(i) + 1;
+    std::string names = saved[i];
+    if (is_pair) names += ", " + saved[++i];
+    text.insert(is_load ? 0 : text.size(),
+                fmt::format("  {0}{1} {2}, [sp, #{3}]\n.zw_{4} {5}{6}, {3}, {2}\n", is_load ? "ld" : "st",
+                            is_pair ? 'p' : 'r', names, offset, is_load ? "restored" : "saved", kind,
+                            is_pair ? "p" : ""));
+  }
+  return text;
+}
+
+std::string aarch64_growth(int bytes, bool is_described) {
+  std::string text;
+  for (; bytes > 0; bytes -= kAarch64StackStep) {
+    const int step = std::min(bytes, kAarch64StackStep);
+    text += fmt::format("  sub sp, sp, #{}\n", step);
+    if (is_described) text += fmt::format(".zw_grown {}\n", step);
+    if (step == kAarch64StackStep)
+      text += fmt::format("  {}\n{}", kAarch64Probe, is_described ? ".zw_probed\n" : "");
+  }
+  return text;
+}
+
+std::string aarch64_shrinking(int bytes) {
+  std::string text;
+  for (const int piece : {bytes / 4096 * 4096, bytes % 4096}) {
+    if (piece != 0) text += fmt::format("  add sp, sp, #{0}\n.zw_shrunk {0}\n", piece);
+  }
+  return text;
+}
 
 }  // namespace
 
@@ -25,6 +66,10 @@ void Aarch64Listing::print(std::string_view instruction) {
 void Aarch64Listing::label(std::string_view name) {
   last_.reset();
   text_.append(name) += ":\n";
+}
+
+void Aarch64Listing::address_constants(const Function& function, std::string_view to) {
+  print(fmt::format(".zw_address {}, {}", to, aarch64_constants(function.name)));
 }
 
 void Aarch64Listing::comment(std::string_view text) {
@@ -63,15 +108,28 @@ void Aarch64Listing::transfer(const Transfer& next) {
   last_ = next;
 }
 
-std::string aarch64_function(const Function& function, const std::string& body,
-                             const std::vector<std::uint64_t>& constants) {
-  std::string text =
-      fmt::format(".text\n{2}.type {0}, %function\n.p2align 6\n{0}:\n{1}  ret\n.size {0}, .-{0}\n",
-                  function.name, body, export_directive(function));
+std::string aarch64_function(const Function& function, int bytes_per_limb, const Aarch64Frame& frame,
+                             const std::string& body, const std::vector<std::uint64_t>& constants) {
+  std::vector<std::string> saved = frame.saved;
+  if (frame.has_record) saved.insert(saved.begin(), {"x29", "x30"});
+  const int upper = in_whole_pairs(8 * (static_cast<int>(saved.size()) + frame.spare));
+  const int lower = in_whole_pairs(frame.bytes);
+  std::string text = ".text\n.p2align 6" + function_opening(function, bytes_per_limb, false) + ".zw_enter\n";
+  text += aarch64_growth(upper, true) + saved_transfers(saved, false);
+  if (frame.has_record) {
+    text += fmt::format(
+        "  mov x29, sp\n.zw_framed x29\n.zw_body\n{}{}.zw_epilogue\n  mov sp, x29\n.zw_unframed sp\n",
+        aarch64_growth(lower, false), body);
+  } else {
+    text += fmt::format("{}.zw_body\n{}.zw_epilogue\n{}", aarch64_growth(lower, true), body,
+                        aarch64_shrinking(lower));
+  }
+  text += fmt::format("{}{}.zw_leave\n  ret\n.zw_end {}\n", saved_transfers(saved, true),
+                      aarch64_shrinking(upper), function.name);
   if (!constants.empty())
-    text += fmt::format(".section .rodata\n.p2align 4\n{}:\n", aarch64_constants(function.name));
+    text += fmt::format(".zw_constants\n.p2align 4\n{}:\n", aarch64_constants(function.name));
   for (const std::uint64_t constant : constants) text += fmt::format("  .quad {:#x}\n", constant);
-  return text + ".section .note.GNU-stack,\"\",%progbits\n";
+  return text;
 }
 
 }  // namespace zeroword::codegen

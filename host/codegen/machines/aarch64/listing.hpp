@@ -16,6 +16,8 @@ class Aarch64Listing {
  public:
   void print(std::string_view instruction);
   void label(std::string_view name);
+  // `to` = the address of the function's constants.
+  void address_constants(const Function& function, std::string_view to);
   // On a line of its own, unless it is empty.
   void comment(std::string_view text);
 
@@ -46,10 +48,24 @@ class Aarch64Listing {
   std::size_t last_line_ = 0;     // where it starts
 };
 
-// A source file for ELF with one function, which returns after `body`. The constants follow the label
+// The stack grows by at most this many bytes before it is touched. The frames of a caller and its callee then
+// cannot together leap over a guard page.
+inline constexpr int kAarch64StackStep = 2048;
+inline constexpr std::string_view kAarch64Probe = "str xzr, [sp, #0]";
+
+// From the top: `spare` words, the saved registers, and `bytes` above sp. With a frame record, that comes
+// first among the saved registers and x29 points at it, so the body may lower sp further.
+struct Aarch64Frame {
+  std::vector<std::string> saved;
+  int bytes = 0;
+  bool has_record = false;
+  int spare = 0;
+};
+
+// A source file with one function, which returns after `body`. The constants follow the label
 // aarch64_constants(name).
-std::string aarch64_function(const Function& function, const std::string& body,
-                             const std::vector<std::uint64_t>& constants = {});
+std::string aarch64_function(const Function& function, int bytes_per_limb, const Aarch64Frame& frame,
+                             const std::string& body, const std::vector<std::uint64_t>& constants = {});
 inline std::string aarch64_constants(const std::string& name) { return ".L" + name + "_constants"; }
 
 // A function that loops, with its parts. `bytes_per_limb` covers all the lanes of a limb. `emit_part` prints

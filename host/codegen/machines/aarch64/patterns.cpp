@@ -106,24 +106,10 @@ VectorFrame vector_frame(const Allocator& registers) {
   return frame;
 }
 
-void push_vector_registers(const VectorFrame& frame, Aarch64Listing& listing) {
-  listing.add("sp", "sp", -16 * frame.saved_pairs);
-  for (int i = 0; i < 2 * frame.saved_pairs; ++i) {
-    listing.store(fmt::format("d{}", kFirstSavedVector + i), "sp", 8 * i);
-  }
-}
-
-void pop_vector_registers(const VectorFrame& frame, Aarch64Listing& listing) {
-  for (int i = 0; i < 2 * frame.saved_pairs; ++i) {
-    listing.load(fmt::format("d{}", kFirstSavedVector + i), "sp", 8 * i);
-  }
-  listing.add("sp", "sp", 16 * frame.saved_pairs);
-}
-
-void address_constants(const Function& function, std::string_view to, Aarch64Listing& listing) {
-  const std::string address = aarch64_constants(function.name);
-  listing.print(fmt::format("adrp {}, {}", to, address));
-  listing.print(fmt::format("add {0}, {0}, :lo12:{1}", to, address));
+std::vector<std::string> saved_vectors(const VectorFrame& frame) {
+  std::vector<std::string> names(2 * static_cast<std::size_t>(frame.saved_pairs));
+  for (int i = 0; i < std::ssize(names); ++i) names[i] = fmt::format("d{}", kFirstSavedVector + i);
+  return names;
 }
 
 }  // namespace zeroword::codegen

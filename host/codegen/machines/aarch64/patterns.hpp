@@ -74,9 +74,6 @@ RegisterFile arm_vector_registers();
 // Once every instruction has its registers.
 VectorFrame vector_frame(const Allocator& registers);
 
-void push_vector_registers(const VectorFrame& frame, Aarch64Listing& listing);
-void pop_vector_registers(const VectorFrame& frame, Aarch64Listing& listing);
-// `to` = the address of the function's constants.
-void address_constants(const Function& function, std::string_view to, Aarch64Listing& listing);
+std::vector<std::string> saved_vectors(const VectorFrame& frame);
 
 }  // namespace zeroword::codegen

@@ -108,6 +108,7 @@ EstimateTools armv7_estimate_tools(const Core& core) {
 constinit const Architecture kArmv7{.address_bits = 32,
                                     .add_targets = add_armv7_targets,
                                     .add_recipes = add_armv7_recipes,
+                                    .instruction_set = "armv7",
                                     .processor_template = "arm_processor.c",
                                     .processor_values = armv7_values,
                                     .triplet = "arm-linux-gnueabihf",

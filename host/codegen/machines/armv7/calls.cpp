@@ -20,12 +20,10 @@ std::string emit_calls(const Function& function, std::string (*emit_part)(const 
     print_sum(lines, kFirstAddress + i, i, 0);
   }
   body.saved.push_back(kLinkRegister);
-  for (std::size_t index = 0; index < function.calls.size(); ++index) {
-    const Call& call = function.calls[index];
-    const std::string label = fmt::format(".L{}_loop_{}", function.name, index);
+  for (const Call& call : function.calls) {
     if (call.times > 1) {
       print_constant(lines, kCounter, 0);
-      lines.push_back(label + ":");
+      lines.emplace_back("2:");
     }
     for (int i = 0; i < std::ssize(call.arguments); ++i) {
       const auto [parameter, offset, stride] = call.arguments[i];
@@ -38,7 +36,7 @@ std::string emit_calls(const Function& function, std::string (*emit_part)(const 
     if (call.times == 1) continue;
     lines.push_back(fmt::format("add r{0}, r{0}, #1", kCounter));
     lines.push_back(fmt::format("cmp r{}, #{}", kCounter, call.times));
-    lines.push_back("bne " + label);
+    lines.emplace_back("bne 2b");
   }
   return parts + function_text(function, body);
 }

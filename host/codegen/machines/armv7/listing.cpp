@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <bit>
 
+#include "host/codegen/machines/object_format.hpp"
 #include "host/codegen/machines/target.hpp"
 
 namespace zeroword::codegen::armv7 {
@@ -29,8 +31,26 @@ void print_transfer(Lines& lines, const char* mnemonic, int value, int base, int
 
 std::string indented(const Lines& lines) {
   std::string text;
-  for (const std::string& line : lines)
+  for (const std::string& line : lines) {
     text += (line.ends_with(':') || line.starts_with("/*") ? "" : "  ") + line + "\n";
+    // Of the one register that print_store borrows.
+    if (line.starts_with("push")) text += ".zw_grown 4\n";
+    if (line.starts_with("pop")) text += ".zw_shrunk 4\n";
+  }
+  return text;
+}
+
+// Each whole step is touched, so that the frames of a caller and its callee cannot leap over a guard page.
+std::string stack_movement(int bytes, bool grows) {
+  constexpr int kStep = 2048;
+  std::string text;
+  while (bytes > 0) {
+    const int step = bytes < 1024 ? bytes : std::min(bytes / 1024 * 1024, grows ? kStep : bytes);
+    text += fmt::format("  {0} sp, sp, #{2}\n.zw_{1} {2}\n", grows ? "sub" : "add",
+                        grows ? "grown" : "shrunk", step);
+    if (grows && step == kStep) text += "  str r0, [sp, #0]\n";
+    bytes -= step;
+  }
   return text;
 }
 
@@ -93,20 +113,21 @@ std::string function_text(const Function& function, const Body& body) {
   const int pushed = 4 * static_cast<int>(saved.size());
   const int frame = body.frame_bytes == 0 ? 0 : (body.frame_bytes + pushed + 7) / 8 * 8 - pushed;
 
-  Lines before, after;
-  if (!saved.empty()) before.push_back(fmt::format("push {{{}}}", fmt::join(saved, ", ")));
-  before.insert(before.end(), body.prologue.begin(), body.prologue.end());
-  print_in_pieces(before, "sub", kStackPointer, kStackPointer, frame);
-  print_sum(after, kStackPointer, kStackPointer, frame);
-  after.insert(after.end(), body.epilogue.begin(), body.epilogue.end());
-  if (!saved.empty()) after.push_back(fmt::format("pop {{{}}}", fmt::join(saved, ", ")));
-  after.emplace_back("bx lr");
-
+  std::string push, pop;
+  if (!saved.empty()) {
+    push = fmt::format("  push {{{}}}\n.zw_grown {}\n", fmt::join(saved, ", "), pushed);
+    pop = fmt::format("  pop {{{}}}\n.zw_shrunk {}\n", fmt::join(saved, ", "), pushed);
+  }
+  for (std::size_t i = 0; i < saved.size(); ++i) {
+    push += fmt::format(".zw_saved reg, {}, {}\n", 4 * i, saved[i]);
+    pop += fmt::format(".zw_restored reg, {}, {}\n", 4 * i, saved[i]);
+  }
   return fmt::format(
-      "{1}.syntax unified\n{2}.text\n#ifdef __thumb__\n.thumb\n#else\n.arm\n#endif\n.p2align 2\n{3}"
-      ".type {0}, %function\n{0}:\n{4}{5}{6}.size {0}, .-{0}\n.section .note.GNU-stack,\"\",%progbits\n",
-      function.name, contract_comment(function, 1), indented(body.directives), export_directive(function),
-      indented(before), indented(body.lines), indented(after));
+      "{}.syntax unified\n{}.text\n#ifdef __thumb__\n.thumb\n#else\n.arm\n#endif\n.p2align 2{}{}{}{}  bx "
+      "lr\n.zw_end {}\n",
+      contract_comment(function, 1), indented(body.directives), function_opening(function, 4, false),
+      push + stack_movement(frame, true), indented(body.lines), stack_movement(frame, false) + pop,
+      function.name);
 }
 
 }  // namespace zeroword::codegen::armv7

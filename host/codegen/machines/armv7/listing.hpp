@@ -23,8 +23,6 @@ struct Body {
   int frame_bytes = 0;     // it uses this many from sp up
   std::vector<int> saved;  // the registers that it changes and must preserve, in rising order
   Lines directives;        // go before the function, as `.fpu neon` would
-  Lines prologue;  // between the saving of registers and the making of the frame; must keep sp aligned
-  Lines epilogue;  // undoes that
 };
 
 std::string register_name(int number);

@@ -104,6 +104,7 @@ std::string x86_model() {
 constinit const Architecture kX86{
     .add_targets = add_x86_targets,
     .vector_unit = across::Unit::kAvx512,
+    .instruction_set = "x86_64",
     .processor_template = "x86_processor.c",
     .processor_values = x86_values,
     .triplet = "x86_64-linux-gnu",

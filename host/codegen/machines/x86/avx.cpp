@@ -44,14 +44,9 @@ class AvxEmitter : public Mover {
       listing_.enter_stage(function_.instructions[position]);
       emit(function_.instructions[position]);
     }
-    const int bytes = 8 * unit_.lanes * registers_.stack_slots();
     // The caller of a part clears the upper halves, once.
-    std::vector<std::string> epilogue;
-    if (!function_.is_part) epilogue.emplace_back("vzeroupper");
-    if (bytes == 0) return listing_.finish({}, epilogue);
-    epilogue.emplace_back("leave");
-    return listing_.finish({"push rbp", "mov rbp, rsp", fmt::format("sub rsp, {}", bytes), "and rsp, -64"},
-                           epilogue);
+    if (!function_.is_part) listing_.print("vzeroupper", {});
+    return listing_.finish_aligned(8 * unit_.lanes * registers_.stack_slots());
   }
 
   void move(const Place& to, const Place& from) override {

@@ -19,12 +19,10 @@ std::string emit_x86_calls(const Function& function, int lanes, std::string (*em
   };
   for (int i = 0; i < scratch; ++i) listing.print("mov", {saved(i), register_of(i)});
   listing.print("mov", {saved(scratch), "rbx"});
-  for (std::size_t index = 0; index < function.calls.size(); ++index) {
-    const Call& call = function.calls[index];
-    const std::string label = fmt::format(".L{}_loop_{}", function.name, index);
+  for (const Call& call : function.calls) {
     if (call.times > 1) {
       listing.print("mov", {"rbx", "0"});
-      listing.print(label + ":", {});
+      listing.print("2:", {});
     }
     for (int i = 0; i < std::ssize(call.arguments); ++i) {
       const auto [parameter, offset, stride] = call.arguments[i];
@@ -38,14 +36,12 @@ std::string emit_x86_calls(const Function& function, int lanes, std::string (*em
     if (call.times == 1) continue;
     listing.print("add", {"rbx", "1"});
     listing.print("cmp", {"rbx", std::to_string(call.times)});
-    listing.print("jne", {label});
+    listing.print("jne", {"2b"});
   }
   listing.print("mov", {"rbx", saved(scratch)});
   if (lanes > 1) listing.print("vzeroupper", {});
   const int frame = function.scratch_limbs * limb_bytes + 8 * (scratch + 1);
-  return parts +
-         listing.finish({"push rbp", "mov rbp, rsp", fmt::format("sub rsp, {}", frame), "and rsp, -64"},
-                        {"leave"});
+  return parts + listing.finish_aligned(frame);
 }
 
 }  // namespace zeroword::codegen

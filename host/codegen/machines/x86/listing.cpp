@@ -2,14 +2,30 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 
+#include "host/codegen/machines/object_format.hpp"
 #include "host/codegen/machines/target.hpp"
 
 namespace zeroword::codegen {
 namespace {
 
 constexpr std::array kLegacyRegisters = {"ax", "cx", "dx", "bx", "sp", "bp", "si", "di"};
+
+// No access may leap over a guard page, so a long frame grows in steps, and each is touched. A step leaves
+// room for alignment and a return address.
+std::string x86_growth(int bytes, bool is_described) {
+  constexpr int kStep = 4096 - 128;
+  std::string text;
+  for (; bytes > 0; bytes -= kStep) {
+    const int step = std::min(bytes, kStep);
+    text += fmt::format("  sub rsp, {}\n", step);
+    if (is_described) text += fmt::format(".zw_grown {}\n", step);
+    if (bytes > kStep) text += "  mov [rsp+0], rsp\n";
+  }
+  return text;
+}
 
 }  // namespace
 
@@ -46,22 +62,35 @@ std::string X86Listing::address(const Place& place) {
   return fmt::format("[rip+.L{}_constants+{}]", function_.name, entry->second * stride);
 }
 
-std::string X86Listing::finish(const std::vector<std::string>& prologue,
-                               const std::vector<std::string>& epilogue) const {
-  const std::string& name = function_.name;
-  std::string text = contract_comment(function_, lanes_);
-  text += fmt::format(".intel_syntax noprefix\n.text\n{1}.type {0}, @function\n.p2align 6\n{0}:\n", name,
-                      export_directive(function_));
-  for (const std::string& line : prologue) text += "  " + line + "\n";
-  text += body_;
-  for (const std::string& line : epilogue) text += "  " + line + "\n";
-  text += fmt::format("  ret\n.size {0}, .-{0}\n.section .rodata\n.p2align 6\n.L{0}_constants:\n", name);
+std::string X86Listing::finish(const std::vector<int>& saved, int bytes) const {
+  std::string pushes, pops;
+  for (const int number : saved) {
+    pushes += fmt::format("  push {0}\n.zw_pushed {0}\n", general_register(number));
+    pops.insert(0, fmt::format("  pop {0}\n.zw_popped {0}\n", general_register(number)));
+  }
+  if (bytes != 0) pops.insert(0, fmt::format("  add rsp, {0}\n.zw_shrunk {0}\n", bytes));
+  return text_between(pushes + x86_growth(bytes, true) + ".zw_body\n", pops);
+}
+
+std::string X86Listing::finish_aligned(int bytes) const {
+  if (bytes == 0) return finish({}, 0);
+  return text_between("  push rbp\n.zw_pushed rbp\n  mov rbp, rsp\n.zw_framed rbp\n.zw_body\n" +
+                          x86_growth(bytes, false) + "  and rsp, -64\n",
+                      "  leave\n.zw_unframed rsp\n.zw_popped rbp\n");
+}
+
+std::string X86Listing::text_between(const std::string& prologue, const std::string& epilogue) const {
+  std::string text = fmt::format(
+      "{1}.intel_syntax noprefix\n.text\n.p2align 6{2}{3}{4}{5}  ret\n.zw_end {0}\n"
+      ".zw_constants\n.p2align 6\n.L{0}_constants:\n",
+      function_.name, contract_comment(function_, lanes_),
+      function_opening(function_, 8 * lanes_, lanes_ > 1 || function_.across), prologue, body_, epilogue);
   for (const std::uint64_t constant : constants_) {
     for (int lane = 0; lane < lanes_; ++lane)
       text += fmt::format("{}{:#x}", lane == 0 ? "  .quad " : ", ", constant);
     text += '\n';
   }
-  return text + ".section .note.GNU-stack,\"\",@progbits\n";
+  return text;
 }
 
 }  // namespace zeroword::codegen

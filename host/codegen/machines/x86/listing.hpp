@@ -1,5 +1,5 @@
-// What the x86 targets share: the text of one function in Intel syntax, for the System V calling convention
-// and ELF, with its table of constants.
+// What the x86 targets share: the text of one function in Intel syntax, for the System V calling convention,
+// with its frame and its table of constants.
 #pragma once
 
 #include <cstdint>
@@ -49,11 +49,14 @@ class X86Listing {
   // The operand for a place in memory. A constant is repeated in every lane.
   std::string address(const Place& place);
 
-  // The whole source, with these instructions before and after the printed ones.
-  std::string finish(const std::vector<std::string>& prologue,
-                     const std::vector<std::string>& epilogue) const;
+  // The whole source. It pushes the `saved` registers, and then makes a frame of `bytes`.
+  std::string finish(const std::vector<int>& saved, int bytes) const;
+  // The same with rbp above the frame, and rsp a multiple of 64. Without bytes there is no frame.
+  std::string finish_aligned(int bytes) const;
 
  private:
+  std::string text_between(const std::string& prologue, const std::string& epilogue) const;
+
   const Function& function_;
   int lanes_;
   StageComments stages_{function_};

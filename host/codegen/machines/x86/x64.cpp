@@ -111,20 +111,9 @@ class X64Emitter : public Mover {
       listing_.enter_stage(function_.instructions[position_]);
       emit(function_.instructions[position_]);
     }
-    std::vector<std::string> prologue;
-    std::vector<std::string> epilogue;
-    const auto bracket = [&](std::string before, std::string after) {
-      prologue.push_back(std::move(before));
-      epilogue.insert(epilogue.begin(), std::move(after));
-    };
-    for (const int saved : {kRbx, kRbp, kR12, kR13, kR14, kR15}) {
-      if (registers_.was_used(saved))
-        bracket("push " + general_register(saved), "pop " + general_register(saved));
-    }
-    if (const int bytes = 8 * registers_.stack_slots()) {
-      bracket(fmt::format("sub rsp, {}", bytes), fmt::format("add rsp, {}", bytes));
-    }
-    return listing_.finish(prologue, epilogue);
+    std::vector<int> saved{kRbx, kRbp, kR12, kR13, kR14, kR15};
+    std::erase_if(saved, [&](int number) { return !registers_.was_used(number); });
+    return listing_.finish(saved, 8 * registers_.stack_slots());
   }
 
   void move(const Place& to, const Place& from) override {

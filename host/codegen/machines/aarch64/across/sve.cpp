@@ -157,15 +157,12 @@ std::string emit_sve(const Function& function) {
   const int mask_bytes = (masks.stack_slots() * kSveMaskBytes + 15) / 16 * 16;
   const int vector_bytes = frame.stack_slots * kSveVectorBytes;
   Aarch64Listing before;
-  push_vector_registers(frame, before);
-  before.add("sp", "sp", -(mask_bytes + vector_bytes));
   if (mask_bytes != 0) before.add("x12", "sp", vector_bytes);
-  if (!memory.table().empty()) address_constants(function, "x11", before);
+  if (!memory.table().empty()) before.address_constants(function, "x11");
   before.print("ptrue p0.d");
-  body.add("sp", "sp", mask_bytes + vector_bytes);
-  pop_vector_registers(frame, body);
   return contract_comment(function, code.elements) + ".arch armv8.2-a+sve\n" +
-         aarch64_function(function, before.text() + body.text(), memory.table());
+         aarch64_function(function, 8, {saved_vectors(frame), mask_bytes + vector_bytes},
+                          before.text() + body.text(), memory.table());
 }
 
 }  // namespace zeroword::codegen::across

@@ -44,11 +44,7 @@ std::string emit_neon_part(const Function& function) {
   NeonMover mover(body);
   const VectorFrame frame = print_pattern_code(selected.code, mover, body);
 
-  push_vector_registers(frame, before);
-  before.add("sp", "sp", -kNeonBytes * frame.stack_slots);
-  if (!selected.constants.empty()) address_constants(function, "x9", before);
-  body.add("sp", "sp", kNeonBytes * frame.stack_slots);
-  pop_vector_registers(frame, body);
+  if (!selected.constants.empty()) before.address_constants(function, "x9");
 
   std::vector<std::uint64_t> constants;
   for (const NeonWords& words : selected.constants) {
@@ -56,7 +52,8 @@ std::string emit_neon_part(const Function& function) {
     constants.push_back(words[2] | std::uint64_t{words[3]} << 32);
   }
   return contract_comment(selected.code.function(), kNeonLanes) +
-         aarch64_function(function, before.text() + body.text(), constants);
+         aarch64_function(function, kNeonBytes, {saved_vectors(frame), kNeonBytes * frame.stack_slots},
+                          before.text() + body.text(), constants);
 }
 
 }  // namespace

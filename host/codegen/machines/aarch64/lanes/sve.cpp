@@ -70,10 +70,13 @@ class SveMover : public Mover {
   std::map<std::uint64_t, std::size_t> indices_;
 };
 
-// ADDVL adds at most 31 vectors.
-void move_stack_by_vectors(Aarch64Listing& listing, int sign, int vectors) {
-  for (; vectors > 0; vectors -= 31)
-    listing.print(fmt::format("addvl sp, sp, #{}", sign * std::min(vectors, 31)));
+// A vector has up to 256 bytes.
+void lower_stack_by_vectors(Aarch64Listing& listing, int vectors) {
+  constexpr int kStep = kAarch64StackStep / 256;
+  for (; vectors > 0; vectors -= kStep) {
+    listing.print(fmt::format("addvl sp, sp, #-{}", std::min(vectors, kStep)));
+    listing.print(kAarch64Probe);
+  }
 }
 
 std::string emit_sve_part(const Function& function) {
@@ -82,17 +85,14 @@ std::string emit_sve_part(const Function& function) {
   const VectorFrame frame = print_pattern_code(select_sve(function), mover, body);
   const int vector_slots = std::min(frame.stack_slots, kSveVectorSlots);
   const int further_bytes = (frame.stack_slots - vector_slots) * kSveLimbBytes;
-  const std::string loop = fmt::format(".L{}_lanes", function.name);
 
-  push_vector_registers(frame, before);
-  before.add("sp", "sp", -further_bytes);
   if (further_bytes != 0) before.print("mov x12, sp");
-  move_stack_by_vectors(before, -1, vector_slots);
-  if (!mover.constants().empty()) address_constants(function, "x11", before);
+  lower_stack_by_vectors(before, vector_slots);
+  if (!mover.constants().empty()) before.address_constants(function, "x11");
   before.print("mov x9, #0");
   before.print(fmt::format("mov x10, #{}", kSveLanes));
   before.print("whilelt p0.d, x9, x10");
-  before.label(loop);
+  before.label("2");
 
   for (std::size_t i = 0; i < function.parameters.size(); ++i)
     body.print(fmt::format("addvl x{0}, x{0}, #1", i));
@@ -100,17 +100,15 @@ std::string emit_sve_part(const Function& function) {
   body.print("whilelt p0.d, x9, x10");
   // A conditional branch reaches 1 MiB, and an instruction of 4 bytes has more than 12 bytes of text.
   if (body.text().size() < 3 << 20) {
-    body.print("b.first " + loop);
+    body.print("b.first 2b");
   } else {
-    body.print("b.nfrst " + loop + "_done");
-    body.print("b " + loop);
-    body.label(loop + "_done");
+    body.print("b.nfrst 3f");
+    body.print("b 2b");
+    body.label("3");
   }
-  move_stack_by_vectors(body, 1, vector_slots);
-  body.add("sp", "sp", further_bytes);
-  pop_vector_registers(frame, body);
   return contract_comment(function, kSveLanes) + ".arch armv8.2-a+sve\n" +
-         aarch64_function(function, before.text() + body.text(), mover.constants());
+         aarch64_function(function, kSveLimbBytes, {saved_vectors(frame), further_bytes, vector_slots != 0},
+                          before.text() + body.text(), mover.constants());
 }
 
 }  // namespace

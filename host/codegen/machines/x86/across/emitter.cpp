@@ -59,10 +59,8 @@ class AcrossAvxEmitter {
     }
     const int bytes = 8 * code_.lanes * vectors_.allocator().stack_slots() +
                       16 * std::max(masks_.allocator().stack_slots(), scalars_.allocator().stack_slots());
-    if (bytes == 0) return listing_.finish({}, {"vzeroupper"}) + listing_.tables();
-    return listing_.finish({"push rbp", "mov rbp, rsp", fmt::format("sub rsp, {}", bytes), "and rsp, -64"},
-                           {"vzeroupper", "leave"}) +
-           listing_.tables();
+    listing_.print("vzeroupper", {});
+    return listing_.finish_aligned(bytes) + listing_.tables();
   }
 
  private:

@@ -48,8 +48,8 @@ std::string AvxListing::tables() const {
   for (const auto& [lanes, index] : vectors_)
     vectors[index] = fmt::format("  .quad {:#x}\n", fmt::join(lanes, ", "));
   for (const auto& [word, index] : words_) words[index] = fmt::format("  .quad {:#x}\n", word);
-  return fmt::format(".section .rodata\n.p2align 6\n.L{0}_vectors:\n{1}.L{0}_words:\n{2}", name_,
-                     fmt::join(vectors, ""), fmt::join(words, ""));
+  return fmt::format(".p2align 6\n.L{0}_vectors:\n{1}.L{0}_words:\n{2}", name_, fmt::join(vectors, ""),
+                     fmt::join(words, ""));
 }
 
 void AvxListing::set_spare_mask(std::uint64_t bits) {

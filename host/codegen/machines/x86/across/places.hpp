@@ -26,6 +26,7 @@ class AvxListing : public X86Listing {
   // Moves `words` words between memory and the lowest lanes of a vector register. A load clears the others.
   void transfer(const Step& step, int vector);
   static std::string address_of(const Step& step);
+  // They follow the function's own constants.
   std::string tables() const;
 
  private:
