@@ -14,6 +14,7 @@
 #include "host/codegen/library/device.hpp"
 #include "host/codegen/library/division_steps.hpp"
 #include "host/codegen/library/initialiser.hpp"
+#include "host/codegen/library/linkage.hpp"
 #include "host/codegen/library/self_test.hpp"
 #include "host/codegen/library/templates.hpp"
 #include "host/codegen/library/wiping.hpp"
@@ -299,13 +300,21 @@ Sources sources_around(const Plan& plan, std::span<const Part> parts,
   // The kernel cache supplies the macros itself.
   std::string opening = prologue;
   if (plan.target->language == codegen::Language::kAssembler)
-    opening = packaging == Packaging::kFiles ? codegen::kernels_prelude(*plan.target) : "";
+    opening = packaging == Packaging::kFiles
+                  ? codegen::kernels_prelude(*plan.target, has_prefixed_symbols(plan.name))
+                  : "";
   std::string kernels =
       kernels_text(plan, std::move(functions), opening) + text_of_parts(parts, &Part::kernels, "\n");
   const HeaderPromises promises = header_promises(plan, kernels, scope);
   values.insert({{"STATED_PRIME", promises.prime},
                  {"ASSURANCE", promises.assurance},
                  {"CONTRACTS", promises.contracts}});
+  values["LINK_NAMES"] = "";
+  if (packaging == Packaging::kFiles) {
+    const std::string declarations = fill_template("field.h", plan.name, values);
+    values["LINK_NAMES"] = link_names_text(plan, declarations, kernels);
+    in_c += kernel_linkage_text(plan, declarations, kernels);
+  }
   return {{plan.name + ".h", fill_template("field.h", plan.name, values)},
           {plan.name + ".c", std::move(in_c)},
           {plan.name + (plan.target->language == codegen::Language::kC ? "_kernels.c" : "_kernels.S"),
@@ -335,13 +344,17 @@ std::vector<SourceFile> library_files(const Plan& plan, std::span<const Part> pa
       codegen::digest(sources.header.text + sources.functions.text + sources.kernels.text);
   Values values = plan_values(plan, parts);
   values["KERNEL_FILE"] = sources.kernels.name;
-  values["KERNEL_FLAGS"] = plan.target->language == codegen::Language::kC ? "-Og" : "";
+  const bool is_c = plan.target->language == codegen::Language::kC;
+  values["KERNEL_FLAGS"] = is_c ? "-Og" : "$(if $(filter -fvisibility=hidden,$(CFLAGS)),-DZEROWORD_HIDDEN)";
+  values["KERNEL_RULES"] =
+      fill_template(is_c ? "kernels_in_c.cmake" : "kernels_in_assembler.cmake", plan.name, {});
   return {std::move(sources.header),
           std::move(sources.functions),
           std::move(sources.kernels),
           {plan.name + "_test.c", self_test_text(plan, parts, values)},
           {plan.name + "_bench.c", board_bench_text(plan, values, functions, hash)},
-          {"Makefile", fill_template("Makefile", plan.name, values)}};
+          {"Makefile", fill_template("Makefile", plan.name, values)},
+          {"CMakeLists.txt", fill_template("CMakeLists.txt", plan.name, values)}};
 }
 
 }  // namespace zeroword::field

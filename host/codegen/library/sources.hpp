@@ -28,7 +28,8 @@ enum class Packaging { kFiles, kJoined };
 // These work for every target on every processor, and give the same bytes for the same plan.
 Sources library_sources(const Plan& plan, std::span<const Part> parts = {},
                         Packaging packaging = Packaging::kFiles);
-// The sources, a self-test, a benchmark and a Makefile. For a GPU: one header, a self-test and a Makefile.
+// The sources, a self-test, a benchmark, a Makefile and a CMake file. For a GPU: one header, a self-test and
+// a Makefile.
 std::vector<SourceFile> library_files(const Plan& plan, std::span<const Part> parts = {},
                                       const ProofScope& scope = {});
 

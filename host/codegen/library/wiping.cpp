@@ -39,6 +39,7 @@ int unoptimised_stack_bytes(const codegen::Function& function) {
 
 int kernel_stack_bytes(const Plan& plan, const codegen::Function& function) {
   constexpr int kSavedRegisters = 256;  // with the return address, the red zone and alignment
+  constexpr int kWindowsEntry = 192;
   constexpr int kLongestSveVector = 256;
   const codegen::Target& target = *plan.target;
   const int row = target.lanes * target.register_bits / 8;
@@ -52,7 +53,7 @@ int kernel_stack_bytes(const Plan& plan, const codegen::Function& function) {
   // SVE's first 256 slots have the length of the processor's vectors.
   const int long_slots = target.features.ends_with("sve") ? std::min(slots, 256) : 0;
   return (function.scratch_limbs + slots - long_slots) * row + long_slots * kLongestSveVector + deepest_part +
-         kSavedRegisters;
+         kSavedRegisters + (function.is_part ? 0 : kWindowsEntry);
 }
 
 std::string wiped_text(const Plan& plan, const Wiped& function) {

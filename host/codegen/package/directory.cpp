@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cstring>
 #include <fstream>
@@ -24,9 +25,9 @@ constexpr std::string_view kChecksumLabel = " Checksum: ";
 
 // Those of every target and wrapper, since one library replaces another.
 std::vector<std::string> all_source_names(const std::string& name) {
-  std::vector<std::string> names{name + ".h",         name + ".cuh",       name + ".c",
-                                 name + "_kernels.S", name + "_kernels.c", name + "_test.c",
-                                 name + "_test.cu",   name + "_bench.c",   "Makefile"};
+  std::vector<std::string> names{
+      name + ".h",      name + ".cuh",     name + ".c",       name + "_kernels.S", name + "_kernels.c",
+      name + "_test.c", name + "_test.cu", name + "_bench.c", "Makefile",          "CMakeLists.txt"};
   for (const std::span<const Wrapper> table : {languages(), apis()}) {
     for (const Wrapper& wrapper : table.subspan(1))
       std::ranges::move(wrapper.file_names(name), std::back_inserter(names));
@@ -36,7 +37,8 @@ std::vector<std::string> all_source_names(const std::string& name) {
 
 // What the Makefiles build.
 std::vector<std::string> product_names(const std::string& name) {
-  return {"lib" + name + ".a", name + ".o", name + "_kernels.o", name + "_test", name + "_bench"};
+  return {"lib" + name + ".a", name + ".o",        name + "_kernels.o", name + "_test",
+          name + "_bench",     name + "_test.exe", name + "_bench.exe"};
 }
 
 // Empty where the file is not from a library of that name.
@@ -71,13 +73,15 @@ void require_no_stranger(const fs::path& place, const std::string& name) {
     throw no_room(place, "exists and was not generated for the field " + name);
 }
 
-// An object, a program or an archive.
+// An archive, or an object or a program for ELF, Mach-O or Windows.
 bool is_compiled(const fs::path& file) {
   std::error_code ignored;
   if (!fs::is_regular_file(fs::symlink_status(file, ignored))) return false;
   std::string magic(4, '\0');
   std::ifstream(file, std::ios::binary).read(magic.data(), std::ssize(magic));
-  return magic == "\177ELF" || magic == "!<ar";
+  constexpr std::array kStarts{"!<ar", "\177ELF",  "\xcf\xfa\xed\xfe", "MZ\x90",
+                               "MZx",  "\x64\x86", "\x64\xaa"};
+  return std::ranges::any_of(kStarts, [&](const char* start) { return magic.starts_with(start); });
 }
 
 // A file without a checksum may have been edited, so a copy of it is kept.
