@@ -8,6 +8,7 @@
 #include "host/base/unicode.hpp"
 #include "host/codegen/formula/parser.hpp"
 #include "host/codegen/library/goal.hpp"
+#include "host/codegen/limbs/layout.hpp"
 #include "host/protocols/formulas.hpp"
 #include "server/rpc/wire.hpp"
 
@@ -38,6 +39,13 @@ v1::FormulaFile formula_of(const Arguments& arguments) {
     text += decoder.decode(bytes, !has_more);
   }
   return file;
+}
+
+int nonresidue_of(const Arguments& arguments) {
+  const auto given =
+      arguments.number("nonresidue", {-codegen::kLargestNonresidue, codegen::kLargestNonresidue});
+  if (given == 0) throw InputError("--nonresidue: 0 is a square, so i^2 = 0 gives no field");
+  return static_cast<int>(given.value_or(0));
 }
 
 }  // namespace zeroword::cli

@@ -1,4 +1,4 @@
-// --goal and --formula, which several commands take.
+// --goal, --formula and --nonresidue, which several commands take.
 #pragma once
 
 #include "cli/options.hpp"
@@ -6,8 +6,9 @@
 
 namespace zeroword::cli {
 
-// Both throw InputError. The first is empty for none.
+// All throw InputError. The first is empty for none, and the last 0.
 std::string goal_of(const Arguments& arguments);
 v1::FormulaFile formula_of(const Arguments& arguments);
+int nonresidue_of(const Arguments& arguments);
 
 }  // namespace zeroword::cli

@@ -195,6 +195,7 @@ v1::CalculateRequest setup_request(const Arguments& arguments) {
   setup.set_radix(static_cast<std::int32_t>(arguments.number("radix", {1, 64}).value_or(0)));
   if (arguments.text("threads", "auto") != "auto") setup.set_threads(*arguments.number("threads", {1, 1024}));
   for (const std::string& name : arguments.names("algorithm")) setup.add_algorithms(rpc::utf8(name));
+  setup.set_nonresidue(nonresidue_of(arguments));
   if (arguments.has("formula")) *setup.mutable_formula() = formula_of(arguments);
   return request;
 }
@@ -292,6 +293,7 @@ Command calc_command() {
                   {"formula", "FILE", "OP is a function of that file, or of a built-in set"},
                   {"target", "TARGET", "auto, or one of those below"},
                   {"threads", "N", "CPU threads (auto: every core)"},
+                  {"nonresidue", "N", "i^2 in Fp2 (-1 if p = 3 mod 4, else the least positive non-residue)"},
                   {"radix", "BITS", "the size of a limb, as for gen"},
                   {"algorithm", "LIST", "the algorithms, as for gen"},
                   {"reduce", "", "take operands modulo p, instead of refusing those of p and more"},

@@ -22,6 +22,7 @@ v1::GenerateRequest generate_request(const Arguments& arguments) {
     request.set_radix(static_cast<int>(arguments.number("radix", {1, 64}).value_or(0)));
   for (const std::string& name : arguments.names("algorithm")) request.add_algorithms(rpc::utf8(name));
   request.set_goal(goal_of(arguments));
+  request.set_nonresidue(nonresidue_of(arguments));
   request.set_no_proof(arguments.has("no-proof"));
   request.set_language(rpc::utf8(arguments.text("language", "")));
   request.set_api(rpc::utf8(arguments.text("api", "")));
@@ -83,6 +84,7 @@ Command gen_command() {
                   {"out", "DIR", "where the files go (NAME)"},
                   {"language", "c|rust|python", "a C library, a crate, or a package for pip (c)"},
                   {"api", "zeroword|sqisign", "sqisign adds the files that replace SQIsign's field layer"},
+                  {"nonresidue", "N", "i^2 in Fp2 (-1 if p = 3 mod 4, else the least positive non-residue)"},
                   {"radix", "N", "the bits of a limb (auto: the fastest)"},
                   {"algorithm", "LIST", "OP=ALGORITHM for one operation, ALGORITHM for all (auto)"},
                   {"goal", "latency|throughput",

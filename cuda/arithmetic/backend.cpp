@@ -157,8 +157,8 @@ std::unique_ptr<calc::Backend> make_backend(const calc::BackendRequest& request,
                                             std::uint64_t most_products) {
   std::vector<std::string> algorithms = request.algorithms;
   const std::vector<std::string> words = package::take_formula_words(algorithms);
-  const field::Plan plan =
-      field::device_plan({.p = request.p, .radix = request.radix, .algorithms = algorithms});
+  const field::Plan plan = field::device_plan(
+      {.p = request.p, .radix = request.radix, .algorithms = algorithms, .nonresidue = request.nonresidue});
   const formula::Formula* function = request.calculation.formula.get();
   package::pin_routines(plan, {function, function == nullptr ? 0U : 1U}, words);
   auto backend = std::make_unique<GpuBackend>(plan, request.calculation, most_products);
@@ -201,7 +201,7 @@ calc::Accelerator arithmetic(std::uint64_t most_products) {
 
 void check_backend(calc::Backend& backend, const codegen::Layout& layout,
                    const calc::Calculation& calculation, int rows) {
-  const field::Reference flint(layout.p(), calculation.degree);
+  const field::Reference flint(layout, calculation.degree);
   const std::size_t width = (layout.p().bits() + 7) / 8, result_width = calculation.result_numbers() * width;
   std::mt19937_64 random(1);  // NOLINT(bugprone-random-generator-seed): a failure must be repeatable
   // The edges come first, so each meets itself in the first half of the rows, and another number in the

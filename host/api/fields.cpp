@@ -17,7 +17,8 @@ field::Request request_for(std::string_view prime, const KernelOptions& options)
   return {.p = parse_number(prime),
           .target = options.target,
           .radix = options.radix,
-          .algorithms = options.algorithms};
+          .algorithms = options.algorithms,
+          .nonresidue = options.nonresidue};
 }
 
 }  // namespace

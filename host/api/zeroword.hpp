@@ -98,6 +98,7 @@ struct KernelOptions {
   int radix = 0;                        // 0: auto
   std::vector<std::string> algorithms;  // each "OPERATION=ALGORITHM" or "ALGORITHM"
   bool no_proof = false;                // for write_library
+  int nonresidue = 0;                   // i² in Fp2; 0: as Field::quadratic says
 };
 
 // Writes the C library of docs/library.md as `zeroword gen` does, and gives the names of its files. It
@@ -114,7 +115,8 @@ class Field {
  public:
   // Fp. With the target "auto", on the kernels that are fastest for each element on this processor.
   explicit Field(std::string_view prime, const KernelOptions& options = {});
-  // Fp2 = Fp(i), where i² is −1 if p ≡ 3 mod 4, and else the least positive non-residue.
+  // Fp2 = Fp(i), where i² is the options' nonresidue: by default −1 if p ≡ 3 mod 4, and else the least
+  // positive non-residue.
   Field quadratic() const;
 
   std::size_t bytes() const;

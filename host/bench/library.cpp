@@ -12,7 +12,7 @@ namespace {
 struct LibraryOperands {
   LibraryOperands(std::shared_ptr<const field::Field> loaded, int degree, std::mt19937_64& random)
       : library(std::move(loaded)),
-        flint(library->plan().layout.p(), degree),
+        flint(library->plan().layout, degree),
         trial(*library, flint,
               sample_inputs(flint, library->plan().layout, library->lanes(), library->bytes(), random),
               library->bytes(), 1) {}

@@ -33,10 +33,11 @@ class Backend {
 };
 
 struct BackendRequest {
-  Integer p;  // a probable prime of a size that kernels take; i² in Fp2 is codegen::Layout::nonresidue()
+  Integer p;  // a probable prime of a size that kernels take
   Calculation calculation;
   int radix = 0;                        // 0: auto
   std::vector<std::string> algorithms;  // as in field::Request
+  int nonresidue = 0;                   // i² in Fp2; 0: the default
 };
 
 // The target "cuda". Both functions are empty in a program that was built without it, and may be called from

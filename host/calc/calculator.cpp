@@ -264,9 +264,8 @@ class Pass {
     load(kLeft, rows, 0);
     fp_.sqr(re, re);
     fp_.sqr(im, im);
-    if (nonresidue < 0) return fp_.add(result, re, im);
-    fp_.mul_small(im, im, nonresidue);
-    fp_.sub(result, re, im);
+    if (nonresidue != -1) fp_.mul_small(im, im, std::abs(nonresidue));
+    (nonresidue < 0 ? fp_.add : fp_.sub)(result, re, im);
   }
 
   const field::Field& field_;

@@ -97,7 +97,8 @@ const Calculation& pairing_over(const Integer& p) {
 }
 
 PairingField::PairingField(const field::Plan& plan)
-    : curve(pairing::find_curve(plan.layout.p())), fields(curve, plan, "auto", codegen::KernelCache()) {
+    : curve(pairing::find_curve(plan.layout.p(), plan.layout.nonresidue())),
+      fields(curve, plan, "auto", codegen::KernelCache()) {
   for (const Integer& number : pairing::numbers_of(curve.g1, curve.g2))
     field::append_bytes(generators, number, fields.field.bytes());
 }

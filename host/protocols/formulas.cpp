@@ -94,14 +94,14 @@ bool is_builtin_formula(std::string_view name) {
   return std::ranges::count(builtin_formulas(), BuiltinName(name).stem) > 0;
 }
 
-std::vector<formula::Formula> formulas_of(const FormulaFile& file, const Integer& p) {
+std::vector<formula::Formula> formulas_of(const FormulaFile& file, const Integer& p, int nonresidue) {
   constexpr std::uint32_t kLargestDegree = 8191;
   if (file.text) return formula::parse_formulas(*file.text, file.name);
   if (!is_builtin_formula(file.name))
     throw InputError(fmt::format("no built-in formulas are called '{}'; choose from: {}",
                                  excerpt_of(file.name), fmt::join(builtin_formulas(), ", ")));
   const BuiltinName name(file.name);
-  if (name.stem == "pairing-lines") return pairing::step_formulas(pairing::find_curve(p));
+  if (name.stem == "pairing-lines") return pairing::step_formulas(pairing::find_curve(p, nonresidue));
   if (name.stem == "theta") {
     std::vector<formula::Formula> steps = formula::formulas_of_file("theta.py");
     std::ranges::copy(formula::formulas_of_file("theta_chain.py"), std::back_inserter(steps));

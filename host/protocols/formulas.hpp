@@ -17,7 +17,7 @@ std::span<const std::string_view> builtin_formulas();
 bool is_builtin_formula(std::string_view name);
 
 // Throws InputError for a bad file, with its line and column, and where the prime has no such built-in set.
-std::vector<formula::Formula> formulas_of(const FormulaFile& file, const Integer& p);
+std::vector<formula::Formula> formulas_of(const FormulaFile& file, const Integer& p, int nonresidue = 0);
 
 // A part for each function that the file has for that prime.
 Workload formula_workload(const FormulaFile& file, const Integer& p);

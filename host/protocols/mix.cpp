@@ -27,7 +27,7 @@ const std::map<std::string, MixOperation, std::less<>>& mix_operations() {
     std::map<std::string, MixOperation, std::less<>> all;
     for (const int degree : {1, 2}) {
       for (const field::ApiFunction& function : field::api()) {
-        if (function.is_in(degree, false) && !function.name.starts_with("set_"))
+        if (function.is_in(degree, false) && !function.is_convenience && !function.name.starts_with("set_"))
           all[function.operation(degree)] = {&function, degree};
       }
     }
@@ -53,7 +53,7 @@ class MixRun final : public Run {
         stop_(setting.stop),
         random_(setting.seed) {
     for (const int degree : {1, 2}) {
-      const field::Reference& flint = flints_.emplace_back(library_.plan().layout.p(), degree);
+      const field::Reference& flint = flints_.emplace_back(library_.plan().layout, degree);
       for (std::size_t i = 0; i < kStrands; ++i) {
         trials_.emplace_back(
             library_, flint,

@@ -78,7 +78,7 @@ class TowerRun final : public Run {
   struct Call {
     Call(const field::Field& loaded, const TowerPart& part, std::mt19937_64& random)
         : function(codegen::find_named(field::api(), part.function, "function")),
-          flint(loaded.plan().layout.p(), part.degree),
+          flint(loaded.plan().layout, part.degree),
           trial(loaded, flint, sample_inputs(flint, loaded.plan().layout, loaded.lanes(), 0, random), 0, 1),
           arguments(trial.prepare(function)),
           direct(loaded.address_of(function.symbol(part.degree)), arguments) {}

@@ -39,7 +39,8 @@ void keep_freed_buffers() {
 }
 
 std::string key_of(const calc::BackendRequest& request, std::string_view kind) {
-  std::string key = fmt::format("{} {} {}:{}", request.p.hex(), request.radix, kind.size(), kind);
+  std::string key =
+      fmt::format("{} {} {} {}:{}", request.p.hex(), request.nonresidue, request.radix, kind.size(), kind);
   for (const std::string& name : request.algorithms) key += fmt::format("{}:{}", name.size(), name);
   return key;
 }
@@ -53,17 +54,23 @@ Integer kernel_prime(const std::string& text) {
 
 calc::BackendRequest request_of_setup(const v1::CalculationSetup& setup) {
   calc::BackendRequest request{.radix = setup.radix(),
-                               .algorithms = {setup.algorithms().begin(), setup.algorithms().end()}};
+                               .algorithms = {setup.algorithms().begin(), setup.algorithms().end()},
+                               .nonresidue = setup.nonresidue()};
   if (!setup.has_formula()) request.calculation = calc::find_calculation(setup.op());
   const bool is_exchange = request.calculation.kind == calc::Kind::kExchange;
   request.p = is_exchange ? calc::prime_of_exchange(request.calculation) : kernel_prime(setup.prime());
   if (is_exchange && !setup.prime().empty() && read_number(setup.prime()).value != request.p)
     throw InputError(fmt::format("{} has a prime of its own: give none", request.calculation.name));
+  codegen::require_nonresidue(request.p, request.nonresidue);
+  if (request.nonresidue == 0) request.nonresidue = codegen::default_nonresidue(request.p);
   if (request.calculation.kind == calc::Kind::kPairing) request.calculation = calc::pairing_over(request.p);
-  if (request.calculation.kind == calc::Kind::kSignature) protocols::sqisign::find_level(request.p);
+  if (request.calculation.kind == calc::Kind::kSignature) {
+    protocols::sqisign::find_level(request.p);
+    if (request.nonresidue != -1) throw InputError("SQIsign's field has i^2 = -1: leave out --nonresidue");
+  }
   if (setup.has_formula())
-    request.calculation =
-        calc::formula_calculation(formulas_of(formula_file_of(setup.formula()), request.p), setup.op());
+    request.calculation = calc::formula_calculation(
+        formulas_of(formula_file_of(setup.formula()), request.p, request.nonresidue), setup.op());
   return request;
 }
 
@@ -75,20 +82,22 @@ void generate_library(const v1::GenerateRequest& message, const calc::Accelerato
                             .radix = message.radix(),
                             .algorithms = {message.algorithms().begin(), message.algorithms().end()},
                             .name = message.name().empty() ? "fp" : message.name(),
-                            .goal = field::find_goal(message.goal())},
+                            .goal = field::find_goal(message.goal()),
+                            .nonresidue = message.nonresidue()},
                            message.ladder(),
                            message.tower()};
+  codegen::require_nonresidue(request.field.p, message.nonresidue());
   request.wants_proof = !message.no_proof();
   if (!message.language().empty()) request.language = message.language();
   if (!message.api().empty()) request.api = message.api();
   if (message.has_formula())
-    request.formulas = {message.formula().name(),
-                        formulas_of(formula_file_of(message.formula()), request.field.p)};
+    request.formulas = {message.formula().name(), formulas_of(formula_file_of(message.formula()),
+                                                              request.field.p, message.nonresidue())};
   // Making a backend compares it with FLINT.
   const auto check_on_gpu = [&](const package::Request& wanted) -> std::optional<std::string> {
     if (auto obstacle = gpu.why_unavailable()) return obstacle;
     const auto check = [&](const calc::Calculation& each) {
-      gpu.make({wanted.field.p, each, wanted.field.radix, wanted.field.algorithms});
+      gpu.make({wanted.field.p, each, wanted.field.radix, wanted.field.algorithms, wanted.field.nonresidue});
     };
     for (const char* name : {"fp2-sqrt", "fp2-inv", "fp2-pow"}) check(calc::find_calculation(name));
     for (const formula::Formula& each : wanted.formulas.value_or(package::FormulaSet()).formulas) {
@@ -229,8 +238,11 @@ class ArithmeticService final : public v1::Arithmetic::Service {
       ready.set_target(target);
       ready.set_lanes(1);
     } else {
-      const field::Request wanted{
-          .p = request.p, .target = target, .radix = request.radix, .algorithms = request.algorithms};
+      const field::Request wanted{.p = request.p,
+                                  .target = target,
+                                  .radix = request.radix,
+                                  .algorithms = request.algorithms,
+                                  .nonresidue = request.nonresidue};
       const std::string key = key_of(request, target + function);
       if (is_exchange) {
         const auto loaded =
@@ -279,7 +291,7 @@ class ArithmeticService final : public v1::Arithmetic::Service {
     }
     ready.set_p(request.p.hex());
     ready.set_number_bytes((request.p.bits() + 7) / 8);
-    ready.set_nonresidue(codegen::Layout(request.p, 64).nonresidue());
+    ready.set_nonresidue(request.nonresidue);
     if (!stream.Write(response)) throw Interrupted();
 
     keep_freed_buffers();

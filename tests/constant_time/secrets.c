@@ -26,6 +26,7 @@ int main(void) {
   CALL_EVERY_FUNCTION(fp);
   CALL_THOSE_OF_FP_ALONE(fp);
   CALL_EVERY_FUNCTION(fp2);
+  CALL_THOSE_OF_FP2_ALONE(fp2);
   printf("%u ", new_reports());
 
   /* The secret passes through the library, which must not lose track of it. */

@@ -51,7 +51,6 @@ static volatile fp_mask sink;
 int main(void) {
   unsigned reports;
   CALL(fp2_mul_nonresidue(R, A));
-  CALL(fp2_conjugate(R, A));
   CALL(fp2_mul_fp(R, A, B));
 #ifdef FP12_BYTES
   CALL_LOWER(fp6);

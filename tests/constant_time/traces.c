@@ -62,6 +62,7 @@ __attribute__((noinline)) static void call_everything(void) {
   CALL_EVERY_FUNCTION(fp);
   CALL_THOSE_OF_FP_ALONE(fp);
   CALL_EVERY_FUNCTION(fp2);
+  CALL_THOSE_OF_FP2_ALONE(fp2);
 
   static fp_t r, a, b;
   uint32_t k;

@@ -6,7 +6,7 @@ namespace zeroword::formula {
 
 std::vector<Integer> evaluate(const Formula& formula, const codegen::Layout& layout,
                               std::span<const Integer> arguments, const std::vector<bool>& masks) {
-  const field::Reference fp2(layout.p(), 2);
+  const field::Reference fp2(layout, 2);
   std::vector<field::Element> values;
   const auto element_at = [&](const Integer* numbers, int degree) {
     return fp2.scale({numbers[0], degree == 2 ? numbers[1] : 0}, 1);

@@ -11,6 +11,7 @@ namespace zeroword::field {
 struct Operand {
   enum Kind : std::uint8_t {
     kElement,
+    kBatch,   // `count` elements
     kPair,    // two elements
     kWide,    // each number has twice the limbs
     kFactor,  // an element of Fp
@@ -19,28 +20,32 @@ struct Operand {
     kBytes,
     kStridedBytes,
     kExponents,
+    kSharedExponent,  // one for all lanes
+    kStrings,         // a number of `length` bytes for each lane
     kSymbols,
     kSmall,
     kMask,
-    kSize,  // the length of each exponent, or the stride
+    kSize,  // a length, a count or a stride
   };
 
   Kind kind;
   std::string_view name;
   bool is_written = false;
 
-  // The fp_t behind it; 0 where it is no array of limbs.
+  // The fp_t behind it, or behind each element of a batch; 0 where it is no array of limbs.
   int numbers(int degree) const;
 };
 
 // The operands of one call in one lane. In memory the elements lie in a row, so the pairs of a sum of
-// products are (a, b) and (b, c), a wide number is made of those of a and b, and a shorter operand is the
-// start of b.
+// products are (a, b) and (b, c), a batch is (a, b, c), a wide number is made of those of a and b, a string
+// is the little-endian bytes of a and b, and a shorter operand is the start of b.
 struct Inputs {
+  static constexpr int kBatchSize = 3;
+
   Element a, b, c;  // from Fp12 on, c lies in the cyclotomic subgroup
   std::uint32_t small = 0;
   bool mask = false;
-  Integer exponent;
+  Integer exponent, shared_exponent;
 };
 
 struct Outputs {
@@ -56,14 +61,16 @@ struct ApiFunction {
   Outputs (*expected)(const Reference&, const Inputs&, const codegen::Layout&) = nullptr;
   std::string_view note;     // in the header of the lowest field that has it
   std::string_view heading;  // the same, above it; it opens a group
-  int lowest = 1;            // the degrees of the fields that have it. From 2, only with a tower
+  int lowest = 1;            // the degrees of the fields that have it
   int highest = 24;
   bool returns_mask = false;
-  bool is_slow = false;        // it costs an exponentiation
-  bool is_cyclotomic = false;  // its operand a is Inputs::c
+  bool is_slow = false;         // it costs an exponentiation
+  bool is_cyclotomic = false;   // its operand a is Inputs::c
+  bool needs_tower = false;     // even in Fp2
+  bool is_convenience = false;  // as in conveniences.hpp
 
   bool is_in(int degree, bool has_tower) const {
-    return lowest <= degree && degree <= highest && (lowest == 1 || has_tower);
+    return lowest <= degree && degree <= highest && (has_tower || !needs_tower);
   }
   // The index of the element at which an operand in limbs starts: 0 to 2 for the inputs, and 3 for a result.
   int slot_of(const Operand& operand) const;

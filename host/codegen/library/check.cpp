@@ -29,13 +29,16 @@ Trial::Trial(const Field& field, const Reference& flint, std::vector<Inputs> lan
       lanes_(std::move(lanes)),
       length_(length),
       random_(seed),
-      memory_(field.elements(4 * degree_)),
+      memory_(field.elements((kApart + Inputs::kBatchSize) * degree_)),
       symbols_(lanes_.size()) {
   for (Inputs& in : lanes_) {
     in.small = lanes_[0].small;
     for (const Integer& number : in.a) append_bytes(bytes_, number, field.bytes());
     append_bytes(exponents_, in.exponent, length);
+    in.shared_exponent = lanes_[0].shared_exponent;
+    for (const Integer& number : {in.a[0], in.b[0]}) append_bytes(strings_, number, field.bytes());
   }
+  append_bytes(shared_exponent_, lanes_[0].shared_exponent, length);
 }
 
 std::vector<Argument> Trial::prepare(const ApiFunction& function, int result) {
@@ -55,6 +58,7 @@ std::vector<Argument> Trial::prepare(const ApiFunction& function, int result) {
   }
   result_ = result;
   std::vector<Argument> arguments;
+  std::size_t size = length_;  // of the operand before it
   for (const Operand& operand : function.operands) {
     Argument& argument = arguments.emplace_back();
     const int slot = function.slot_of(operand);
@@ -62,11 +66,15 @@ std::vector<Argument> Trial::prepare(const ApiFunction& function, int result) {
     if (operand.kind == Operand::kBytes || operand.kind == Operand::kStridedBytes)
       argument = Argument::of(bytes_.data());
     if (operand.kind == Operand::kExponents) argument = Argument::of(exponents_.data());
+    if (operand.kind == Operand::kSharedExponent) argument = Argument::of(shared_exponent_.data());
+    if (operand.kind == Operand::kStrings) argument = Argument::of(strings_.data());
     if (operand.kind == Operand::kSymbols) argument = Argument::of(symbols_.data());
     if (operand.kind == Operand::kSmall) argument = Argument::of(lanes_[0].small);
     if (operand.kind == Operand::kMask) argument = Argument::of(mask);
-    if (operand.kind == Operand::kSize)
-      argument = Argument::of(operand.name == "length" ? length_ : field_.bytes());
+    if (operand.kind == Operand::kBatch) size = Inputs::kBatchSize;
+    if (operand.kind == Operand::kStridedBytes) size = field_.bytes();
+    if (operand.kind == Operand::kStrings) size = 2 * field_.bytes();
+    if (operand.kind == Operand::kSize) argument = Argument::of(size);
     if (!operand.is_written) argument.out = nullptr;
   }
   return arguments;
@@ -133,14 +141,20 @@ void Trial::check(const ApiFunction& function) {
   }
 }
 
-void Trial::check_bytes() {
-  const ApiFunction &from = codegen::find_named(api(), "from_bytes", "function"),
-                    &to = codegen::find_named(api(), "to_bytes", "function");
+void Trial::check_bytes(bool is_big_endian) {
+  const std::string suffix = is_big_endian ? "_be" : "";
+  const ApiFunction &from = codegen::find_named(api(), "from_bytes" + suffix, "function"),
+                    &to = codegen::find_named(api(), "to_bytes" + suffix, "function");
   const std::size_t size = field_.bytes();
+  const auto in_order = [&](std::vector<std::uint8_t> numbers) {
+    for (std::size_t first = 0; is_big_endian && first < numbers.size(); first += size)
+      std::ranges::reverse(std::span(numbers).subspan(first, size));
+    return numbers;
+  };
   std::vector<std::uint8_t> bytes(bytes_.size());
   prepare(to);
-  functions_.to_bytes(bytes.data(), at(0));
-  require(bytes == bytes_, to, 0);
+  (is_big_endian ? functions_.to_bytes_be : functions_.to_bytes)(bytes.data(), at(0));
+  require(bytes == in_order(bytes_), to, 0);
   for (const Integer& too_large :
        {Integer(), field_.plan().layout.p(), power_of_two(8 * static_cast<int>(size)) - 1}) {
     std::vector<Outputs> outputs;
@@ -151,7 +165,9 @@ void Trial::check_bytes() {
       std::ranges::copy(too_large.limbs(8, static_cast<int>(size)), &bytes[place * size]);
       outputs[place / degree_] = {flint_.zero(), 0};
     }
-    expect(from, outputs, functions_.from_bytes(at(kApart), bytes.data()));
+    expect(from, outputs,
+           (is_big_endian ? functions_.from_bytes_be : functions_.from_bytes)(at(kApart),
+                                                                              in_order(bytes).data()));
   }
 }
 
@@ -159,13 +175,17 @@ std::vector<Inputs> sample_inputs(const Reference& flint, const codegen::Layout&
                                   std::size_t length, std::mt19937_64& random) {
   const std::vector<Element> samples = flint.samples(layout, count, random);
   const auto other = [&] { return samples[random() % samples.size()]; };
+  // Long enough for the widest window.
+  const Integer shared_exponent =
+      random_below(power_of_two(8 * std::min(static_cast<int>(length), 24)), random);
   std::vector<Inputs> cases;
   for (const Element& a : samples) {
     // The largest limbs meet themselves.
     const bool is_twice = random() % 4 == 0 || a == Element(a.size(), layout.p() - layout.r_inverse());
     const Element b = is_twice ? a : other();
     cases.push_back({a, b, flint.degree() >= 12 ? flint.cyclotomic(a) : other(), 0xfffffff5U,
-                     cases.size() % 2 == 1, b[0] % power_of_two(8 * static_cast<int>(length))});
+                     cases.size() % 2 == 1, b[0] % power_of_two(8 * static_cast<int>(length)),
+                     shared_exponent});
   }
   return cases;
 }
@@ -174,16 +194,18 @@ void check_field(const Field& field, int cases, std::uint64_t seed) {
   const int lanes = field.lanes();
   std::mt19937_64 random(seed);
   for (const int degree : field.degrees()) {
-    const Reference flint(field.plan().layout.p(), degree);
+    const Reference flint(field.plan().layout, degree);
+    Functions bound = field.in(degree);
     // Exponentiations and a tower's products cost a thousand times what the rest does.
     const int rounds = (std::max(cases, degree > 2 ? 3 : 16) + lanes - 1) / lanes;
     const std::size_t length = random() % 10;
     const std::vector<Inputs> all = sample_inputs(flint, field.plan().layout, rounds * lanes, length, random);
     for (auto first = all.begin(); first != all.end(); first += lanes) {
       Trial trial(field, flint, {first, first + lanes}, length, random());
-      trial.check_bytes();
+      trial.check_bytes(false);
+      if (bound.to_bytes_be.binding != nullptr) trial.check_bytes(true);
       for (const ApiFunction& function : api()) {
-        if (function.expected != nullptr && function.is_in(degree, field.degrees().size() > 2) &&
+        if (function.expected != nullptr && function.binding(bound) != nullptr &&
             (!function.is_slow || first - all.begin() < cases))
           trial.check(function);
       }

@@ -39,7 +39,7 @@ class Trial {
 
   // With each small number, and with the result apart from the inputs and over each.
   void check(const ApiFunction& function);
-  void check_bytes();
+  void check_bytes(bool is_big_endian);
 
  private:
   std::uint64_t* at(int slot) const { return memory_[slot * degree_]; }
@@ -54,7 +54,7 @@ class Trial {
   std::mt19937_64 random_;
   Elements memory_;
   int result_ = kApart;
-  std::vector<std::uint8_t> bytes_, exponents_;
+  std::vector<std::uint8_t> bytes_, exponents_, shared_exponent_, strings_;
   std::vector<std::int32_t> symbols_;
 };
 
@@ -62,7 +62,7 @@ class Trial {
 std::vector<Inputs> sample_inputs(const Reference& flint, const codegen::Layout& layout, int count,
                                   std::size_t length, std::mt19937_64& random);
 
-// Every function of every field, on at least that many cases. Throws as Trial::expect does.
+// Every function that is bound, in every field, on at least that many cases. Throws as Trial::expect does.
 void check_field(const Field& field, int cases, std::uint64_t seed);
 
 }  // namespace zeroword::field

@@ -94,8 +94,9 @@ std::string contract_result(const Integer& p, const ContractNumber& number, std:
 std::string operation_contract(const codegen::Layout& layout, std::string_view operation,
                                std::span<const codegen::Parameter> parameters) {
   if (!operation_claims().contains(operation)) return "";
+  const int nonresidue = layout.nonresidue();
   const std::string times_nonresidue =
-      layout.nonresidue() == -1 ? "- " : fmt::format("+ {}*", layout.nonresidue());
+      nonresidue == -1 ? "- " : fmt::format("{} {}*", nonresidue < 0 ? '-' : '+', std::abs(nonresidue));
   auto claim = operation_claims().at(operation).begin();
   std::string inputs, results;
   for (const codegen::Parameter& parameter : parameters) {

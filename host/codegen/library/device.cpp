@@ -17,7 +17,7 @@ constexpr int kMostUnrolledLimbs = 40;
 
 std::string device_test_text(const Plan& plan) {
   constexpr int kCases = 12;
-  const Reference flint(plan.layout.p(), 2);
+  const Reference flint(plan.layout, 2);
   std::mt19937_64 random(plan.layout.p().low_word());
   const std::vector<Element> samples = flint.samples(plan.layout, kCases, random);
   std::string text;
@@ -32,7 +32,7 @@ std::string device_test_text(const Plan& plan) {
   }
   return fill_template(
       "test.cu", plan.name,
-      {{"MARK", origin_mark(plan.name)}, {"CASES", std::to_string(kCases)}, {"BYTES", text}});
+      {{"HEADING", file_heading(plan.name, " * ")}, {"CASES", std::to_string(kCases)}, {"BYTES", text}});
 }
 
 }  // namespace
@@ -65,9 +65,10 @@ std::string device_library(const Plan& plan, std::span<const Part> parts) {
 }
 
 std::vector<SourceFile> device_files(const Plan& plan, std::span<const Part> parts) {
-  return {{plan.name + ".cuh", device_library(plan, parts)},
-          {plan.name + "_test.cu", device_test_text(plan)},
-          {"Makefile", fill_template("cuda.mk", plan.name, {{"MARK", origin_mark(plan.name)}})}};
+  return {
+      {plan.name + ".cuh", device_library(plan, parts)},
+      {plan.name + "_test.cu", device_test_text(plan)},
+      {"Makefile", fill_template("cuda.mk", plan.name, {{"HASH_HEADING", file_heading(plan.name, "# ")}})}};
 }
 
 }  // namespace zeroword::field

@@ -18,7 +18,8 @@ namespace {
 // The cache compiles with the flags for kernels. So the C files are joined, the functions ask for the level
 // that the Makefile gives them, and calls between them are direct, as they are in a static library.
 std::vector<codegen::Source> sources_to_load(const Plan& plan, Purpose purpose, std::span<const Part> parts) {
-  const Sources sources = library_sources(plan, parts, Packaging::kJoined);
+  const Sources sources =
+      library_sources(plan, parts, purpose == Purpose::kUse ? Packaging::kJoinedCore : Packaging::kJoined);
   const bool is_c = plan.target->language == codegen::Language::kC;
   std::vector<codegen::Source> texts{
       {"#include <stddef.h>\n#include <stdint.h>\n#pragma GCC visibility push(protected)\n" +
@@ -34,7 +35,9 @@ std::size_t extent_of(const Field& field, const Operand& operand, int degree, st
   const std::size_t lanes = field.lanes();
   if (operand.kind == Operand::kBytes) return degree * field.bytes() * lanes;
   if (operand.kind == Operand::kStridedBytes) return field.bytes() + (lanes - 1) * last;
-  if (operand.kind == Operand::kExponents) return lanes * last;
+  if (operand.kind == Operand::kExponents || operand.kind == Operand::kStrings) return lanes * last;
+  if (operand.kind == Operand::kSharedExponent) return last;
+  if (operand.kind == Operand::kBatch) return last * degree * field.words();
   if (operand.kind == Operand::kSymbols) return lanes * sizeof(std::int32_t);
   return operand.numbers(degree) * field.words();
 }
@@ -85,7 +88,7 @@ Field::Field(Plan plan, const codegen::KernelCache& cache, Purpose purpose, std:
     counters.insert(part.counters.begin(), part.counters.end());
   }
   functions_.resize(degrees_.back() + 1);
-  for (const int degree : degrees_) bind_api(degree, counters);
+  for (const int degree : degrees_) bind_api(degree, purpose, counters);
   // Roots are checked on a non-square and a square; a tower on the largest limbs, random ones and a mixture.
   check_field(*this, 2, 1);
 }
@@ -116,10 +119,11 @@ const Binding& Field::bind(const std::string& name, decltype(Binding::relay) rel
   return binding;
 }
 
-void Field::bind_api(int degree, const std::map<std::string, Counter>& counters) {
+void Field::bind_api(int degree, Purpose purpose, const std::map<std::string, Counter>& counters) {
   functions_[degree].degree = degree;
   for (const ApiFunction& function : api()) {
-    if (!function.is_in(degree, degrees_.size() > 2)) continue;
+    if (!function.is_in(degree, degrees_.size() > 2) || (function.is_convenience && purpose == Purpose::kUse))
+      continue;
     const std::string name = function.symbol(degree);
     const auto relay = [this, &function, name, degree,
                         address = address_of(name)](std::span<codegen::Argument> arguments) {
@@ -131,6 +135,7 @@ void Field::bind_api(int degree, const std::map<std::string, Counter>& counters)
     // Setting a constant is no arithmetic. What a tower does without a formula, it does to each coefficient.
     Counts own{{function.operation(std::min(degree, 2)), (degree + 1) / 2}};
     if (function.name.starts_with("set_")) own.clear();
+    if (function.name == "conjugate") own = {{"neg", 1}};
     function.binding(functions_[degree]) =
         &bind(name, relay, counters.contains(name) ? counters.at(name) : counter_of(own));
   }

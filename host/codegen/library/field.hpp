@@ -31,7 +31,7 @@ class Elements {
 };
 
 // For a check alone, the functions around the kernels are not optimised: they compile in a quarter of the
-// time.
+// time. For use, the conveniences are left out.
 enum class Purpose { kUse, kCheck };
 
 // Sees each call before it is made. Where it gives a result, the call is not made.
@@ -90,7 +90,7 @@ class Field {
  private:
   friend class Observation;
 
-  void bind_api(int degree, const std::map<std::string, Counter>& counters);
+  void bind_api(int degree, Purpose purpose, const std::map<std::string, Counter>& counters);
   std::string symbol_of(const std::string& name) const;
 
   Plan plan_;

@@ -50,7 +50,7 @@ struct Entry {
 };
 
 // The C API of one field. The table in api.cpp says what each does, and which fields have it. An element is
-// `degree` consecutive fp_t.
+// `degree` consecutive fp_t. The conveniences are bound only for Purpose::kCheck.
 struct Functions {
   using Out = std::uint64_t*;
   using In = const std::uint64_t*;
@@ -58,19 +58,20 @@ struct Functions {
   using Binary = Entry<void, Out, In, In>;
 
   int degree = 1;
-  Entry<Mask, Out, const std::uint8_t*> from_bytes;
-  Entry<void, std::uint8_t*, In> to_bytes;
-  Entry<void, Out, const std::uint8_t*, std::size_t> unpack;
+  Entry<Mask, Out, const std::uint8_t*> from_bytes, from_bytes_be;
+  Entry<void, std::uint8_t*, In> to_bytes, to_bytes_be;
+  Entry<void, Out, const std::uint8_t*, std::size_t> unpack, reduce_bytes, reduce_bytes_be;
   Entry<void, std::uint8_t*, In, std::size_t> pack;
   Entry<void, Out> set_zero, set_one;
   Entry<void, Out, std::uint32_t> set_small;
   Binary add, sub, mul, sop, mul_fp, mul_sparse, mul_line_d, mul_line_m;
   Unary neg, half, sqr, inv, canonical, reduce, conjugate, mul_nonresidue, cyclotomic_sqr, compressed_sqr;
   Entry<void, Out, In, std::uint32_t> mul_small, frobenius;
-  Entry<void, Out, In, const std::uint8_t*, std::size_t> pow;
+  Entry<void, Out, In, const std::uint8_t*, std::size_t> pow, pow_vartime;
+  Entry<void, Out, In, std::size_t> inv_batch;
   Entry<Mask, Out, In> sqrt;
   Entry<void, std::int32_t*, In> legendre;
-  Entry<Mask, In> is_square, is_zero;
+  Entry<Mask, In> is_square, is_zero, is_one;
   Entry<Mask, In, In> is_equal;
   Entry<void, Out, In, In, Mask> select;
   Entry<void, Out, Out, Mask> cswap;

@@ -18,11 +18,11 @@ inline std::string initialiser(const std::vector<std::string>& items, std::size_
   return text;
 }
 
-inline std::string limbs_initialiser(const Integer& value, int radix, int count) {
+// The same number in each lane.
+inline std::string limbs_initialiser(const Integer& value, int radix, int count, int lanes = 1) {
   std::vector<std::string> items;
-  items.reserve(count);
   for (const std::uint64_t limb : value.limbs(radix, count))
-    items.push_back(fmt::format("0x{:0{}x}", limb, (radix + 3) / 4));
+    items.insert(items.end(), lanes, fmt::format("0x{:0{}x}", limb, (radix + 3) / 4));
   return initialiser(items, radix > 32 ? 4 : 8, "    ");
 }
 

@@ -64,11 +64,11 @@ std::optional<std::string> first_misfit(const Pins& pins, const codegen::Layout&
 }
 
 // The first algorithm that needs a form decides it for all.
-codegen::Layout pinned_layout(const Pins& pins, const Integer& p, int radix, const codegen::Target& target) {
+codegen::Form pinned_form(const Pins& pins, const Integer& p, int radix, const codegen::Target& target) {
   for (const auto& [operation, recipe] : pins) {
-    if (recipe->form) return codegen::in_form_of(*recipe, {p, radix});
+    if (recipe->form) return codegen::in_form_of(*recipe, {p, radix}).form();
   }
-  return codegen::likeliest_layout(p, radix, target);
+  return codegen::likeliest_layout(p, radix, target).form();
 }
 
 Candidates open_choices(Plan plan, const Pins& pins) {
@@ -115,12 +115,14 @@ std::vector<Candidates> candidates(const Request& request) {
   const Pins pins = read_pins(request.algorithms);
   codegen::require_kernel_size(request.p);
   require_probable_prime({request.p, request.p.decimal()});
+  codegen::require_nonresidue(request.p, request.nonresidue);
 
   std::vector<Candidates> all;
   std::optional<std::string> refusal;
   for (const int radix :
        request.radix != 0 ? std::vector{request.radix} : codegen::radices_for(target, request.p)) {
-    const codegen::Layout layout = pinned_layout(pins, request.p, radix, target);
+    const codegen::Layout layout(request.p, radix, pinned_form(pins, request.p, radix, target),
+                                 request.nonresidue);
     const std::optional<std::string> misfit = first_misfit(pins, layout, target);
     if (!misfit) all.push_back(open_choices({layout, &target, request.name}, pins));
     if (!refusal) refusal = misfit;
@@ -154,8 +156,11 @@ std::string pinned_algorithms(const Plan& plan) {
 }
 
 std::string command_line(const Plan& plan) {
-  return fmt::format("zeroword gen {} --target {} --name {} --radix {} --algorithm {}", plan.layout.p().hex(),
-                     plan.target->name, plan.name, plan.layout.radix(), pinned_algorithms(plan));
+  const codegen::Layout& layout = plan.layout;
+  const bool is_default = layout.nonresidue() == codegen::default_nonresidue(layout.p());
+  return fmt::format("zeroword gen {}{} --target {} --name {} --radix {} --algorithm {}", layout.p().hex(),
+                     is_default ? "" : fmt::format(" --nonresidue {}", layout.nonresidue()),
+                     plan.target->name, plan.name, layout.radix(), pinned_algorithms(plan));
 }
 
 }  // namespace zeroword::field

@@ -20,6 +20,7 @@ struct Request {
   std::string name = "fp";
   // For the latency, the target auto is the fastest for one element.
   Goal goal = Goal::kNone;
+  int nonresidue = 0;  // i² in Fp2; 0: codegen::default_nonresidue
 };
 
 struct Plan {
@@ -45,7 +46,7 @@ std::span<const std::string_view> kernel_operations();
 const codegen::Target& fastest_target(int most_lanes);
 
 // At least one, the likeliest radix first. Throws InputError for a modulus that is composite or too large, a
-// bad name, and a target, radix or algorithm that is unknown or does not fit.
+// bad name or non-residue, and a target, radix or algorithm that is unknown or does not fit.
 std::vector<Candidates> candidates(const Request& request);
 
 // Measures nothing; tuning.hpp does. Throws as candidates() does.

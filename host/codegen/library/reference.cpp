@@ -61,8 +61,8 @@ int place_of(int degree, int exponent) {
 }
 
 // It ends below p, since some k + i generates the group of Fp2 (Cohen, 1983).
-int xi_of(const Integer& p) {
-  const Reference fp2(p, 2);
+int xi_of(const Integer& p, int nonresidue) {
+  const Reference fp2(p, 2, nonresidue);
   for (int k = 0;; ++k) {
     if (fp2.legendre({k, 1}) < 0 && (p == 3 || fp2.pow({k, 1}, (p * p - 1) / 3) != fp2.one())) return k;
   }
@@ -75,11 +75,11 @@ Integer random_below(const Integer& limit, std::mt19937_64& random) {
 }
 
 // i = z^(degree/2) − k, where ξ = k + i.
-Reference::Reference(const Integer& p, int degree)
+Reference::Reference(const Integer& p, int degree, int nonresidue)
     : p_(p),
       degree_(degree),
-      nonresidue_(codegen::Layout(p, 64).nonresidue()),
-      xi_(degree > 2 ? xi_of(p) : 0),
+      nonresidue_(nonresidue != 0 ? nonresidue : codegen::default_nonresidue(p)),
+      xi_(degree > 2 ? xi_of(p, nonresidue) : 0),
       modulus_(degree + 1) {
   modulus_[degree] = 1;
   modulus_[degree / 2] = Integer(-2 * xi_) % p;
@@ -115,7 +115,7 @@ Element Reference::one() const {
 }
 
 Element Reference::root() const {
-  if (degree_ == 2) return {xi_of(p_), 1};
+  if (degree_ == 2) return {xi_of(p_, nonresidue_), 1};
   Polynomial z(degree_);
   z[1] = 1;
   return element_of(z);

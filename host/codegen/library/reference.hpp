@@ -18,8 +18,9 @@ inline int degree_below(int degree) { return degree == 6 || degree == 24 ? degre
 // The power of z that the coefficient in Fp2 with that index multiplies, and the inverse of that.
 int exponent_at(int degree, int index);
 int place_of(int degree, int exponent);
-// The least k for which ξ = k + i is neither a square nor a cube in Fp2, where i² is Layout::nonresidue().
-int xi_of(const Integer& p);
+// The least k for which ξ = k + i is neither a square nor a cube in Fp2. Here and below, a
+// `nonresidue` of 0 takes the default i².
+int xi_of(const Integer& p, int nonresidue = 0);
 
 // As `size` little-endian bytes.
 template <class Bytes>
@@ -33,7 +34,8 @@ Integer random_below(const Integer& limit, std::mt19937_64& random);
 
 class Reference {
  public:
-  Reference(const Integer& p, int degree);
+  Reference(const Integer& p, int degree, int nonresidue = 0);
+  Reference(const codegen::Layout& layout, int degree) : Reference(layout.p(), degree, layout.nonresidue()) {}
 
   int degree() const { return degree_; }
   Element zero() const { return Element(degree_); }

@@ -17,7 +17,7 @@ std::uint64_t digest_of(const Outputs& outputs, std::size_t size) {
 }
 
 // In place where it may be, which is the harder way.
-TestCall api_call(const Plan& plan, const ApiFunction& function, int degree) {
+TestCall api_call(const Plan& plan, const ApiFunction& function, int degree, const Integer& shared_exponent) {
   const std::vector<Operand>& operands = function.operands;
   const auto named = [&](std::string_view text) { return fill_text(text, plan.name, {}); };
   const bool is_in_place =
@@ -26,7 +26,12 @@ TestCall api_call(const Plan& plan, const ApiFunction& function, int degree) {
   call.first = degree * (!is_in_place ? Trial::kApart : function.is_cyclotomic ? 2 : 0);
   const std::map<Operand::Kind, std::string> others{
       {Operand::kExponents, named(fmt::format("(fp_to_bytes(fp_bytes, m + {}), fp_bytes)", degree))},
-      {Operand::kSize, named("FP_BYTES")},
+      {Operand::kSharedExponent,
+       named(fmt::format("(fp_parse(fp_bytes, \"{}\"), fp_bytes)", shared_exponent.hex()))},
+      {Operand::kStrings, named("(fp2_to_bytes(fp_bytes, (fp2_t *)m), fp_bytes)")},
+      {Operand::kSize, operands[0].kind == Operand::kBatch ? std::to_string(Inputs::kBatchSize)
+                       : operands.size() > 1 && operands[1].kind == Operand::kStrings ? named("FP2_BYTES")
+                                                                                      : named("FP_BYTES")},
       {Operand::kSymbols, named("fp_answers")},
       {Operand::kSmall, "0xfffffff5u"},
       {Operand::kMask, named("fp_odd_cases")}};
@@ -43,32 +48,42 @@ TestCall api_call(const Plan& plan, const ApiFunction& function, int degree) {
 }
 
 void add_field_test(Part& part, const Plan& plan, int degree, bool has_tower, std::mt19937_64& random) {
-  const Reference flint(plan.layout.p(), degree);
+  const Reference flint(plan.layout, degree);
   const std::vector<Inputs> cases =
       sample_inputs(flint, plan.layout, degree > 2 ? 3 : 9, (plan.layout.p().bits() + 7) / 8, random);
   const std::string name = field_name(plan, degree);
-  const auto read = [&](const std::string& before) {
-    const Values values{{"FIELD", name}, {"BEFORE", before}, {"RESULT", std::to_string(3 * degree)}};
-    return TestCall{
-        name + "_from_bytes",
-        fill_text("@BEFORE@, fp_answer(@FIELD@_from_bytes((@FIELD@_t *)(m + @RESULT@), fp_bytes))", plan.name,
-                  values),
-        3 * degree};
-  };
-  std::vector calls{read(fmt::format("{0}_to_bytes({1}_bytes, ({0}_t *)m)", name, plan.name)),
-                    read(fmt::format("{}_end_with_p({})", plan.name, degree))};
+  std::vector<TestCall> calls;
   std::vector<Element> numbers;
+  std::vector<Outputs> accepted;
   for (const Inputs& in : cases) {
-    for (const Element* element : {&in.a, &in.b, &in.c}) {
-      if (element == &in.a) numbers.emplace_back();
+    numbers.emplace_back();
+    for (const Element* element : {&in.a, &in.b, &in.c})
       numbers.back().insert(numbers.back().end(), element->begin(), element->end());
-    }
-    calls[0].expected.push_back({in.a, 1});
-    calls[1].expected.push_back({flint.zero(), 0});
+    accepted.push_back({in.a, 1});
+  }
+  const std::vector<Outputs> refused(cases.size(), {flint.zero(), 0});
+  // The first statement fills fp_bytes, which the function then reads. The test is named after `tested`.
+  const auto read = [&](const char* tested, std::string_view before, const char* function,
+                        const std::vector<Outputs>& expected) {
+    const Values values{{"FIELD", name},
+                        {"DEGREE", std::to_string(degree)},
+                        {"FUNCTION", function},
+                        {"RESULT", std::to_string(3 * degree)}};
+    const std::string statement =
+        fmt::format("{}, fp_answer(@FIELD@_@FUNCTION@((@FIELD@_t *)(m + @RESULT@), fp_bytes))", before);
+    calls.push_back({name + "_" + tested, fill_text(statement, plan.name, values), 3 * degree, expected});
+  };
+  read("from_bytes", "@FIELD@_to_bytes(fp_bytes, (@FIELD@_t *)m)", "from_bytes", accepted);
+  read("from_bytes", "fp_end_with_p(@DEGREE@)", "from_bytes", refused);
+  if (degree <= 2) {
+    read("to_bytes_be", "@FIELD@_to_bytes_be(fp_bytes, (@FIELD@_t *)m), fp_turn_bytes()", "from_bytes",
+         accepted);
+    read("from_bytes_be", "@FIELD@_to_bytes_be(fp_bytes, (@FIELD@_t *)m)", "from_bytes_be", accepted);
+    read("from_bytes_be", "fp_end_with_p(@DEGREE@), fp_turn_bytes()", "from_bytes_be", refused);
   }
   for (const ApiFunction& function : api()) {
     if (function.expected == nullptr || !function.is_in(degree, has_tower)) continue;
-    calls.push_back(api_call(plan, function, degree));
+    calls.push_back(api_call(plan, function, degree, cases[0].shared_exponent));
     for (const Inputs& in : cases) calls.back().expected.push_back(function.expected(flint, in, plan.layout));
   }
   add_test(part, plan, name + "_test", numbers, 4 * degree, calls);

@@ -22,8 +22,9 @@ struct Sources {
   SourceFile kernels;    // NAME_kernels.S, or NAME_kernels.c
 };
 
-// Whether the sources are files that include their header, or are to follow it in one text.
-enum class Packaging { kFiles, kJoined };
+// Whether the sources are files that include their header, or are to follow it in one text. The last also
+// leaves out conveniences.hpp's part.
+enum class Packaging { kFiles, kJoined, kJoinedCore };
 
 // These work for every target on every processor, and give the same bytes for the same plan.
 Sources library_sources(const Plan& plan, std::span<const Part> parts = {},
@@ -38,5 +39,8 @@ std::string pinned_algorithms(const Plan& plan, std::span<const Part> parts);
 
 // What the first line of each of those files contains.
 std::string origin_mark(const std::string& name);
+// Their first lines, without a final line break: that mark, and then the licence. Each line but the first
+// starts with the margin of the file's comments, such as " * ".
+std::string file_heading(const std::string& name, std::string_view margin);
 
 }  // namespace zeroword::field

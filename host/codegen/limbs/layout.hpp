@@ -21,11 +21,18 @@ bool is_pseudo_mersenne(const Integer& p);
 inline constexpr std::string_view kNotPseudoMersenne =
     "p is not 2^n - c for an n of at least 8 and a c of at most n/2 + 1 bits";
 
+// The i² of Fp2 where none is chosen: −1 if p ≡ 3 mod 4, else the least positive non-residue.
+int default_nonresidue(const Integer& p);
+// The largest that may be chosen, of either sign. A product by it is then one by a small factor.
+inline constexpr int kLargestNonresidue = 65535;
+// Throws InputError unless it is 0, or may be chosen for the prime p.
+void require_nonresidue(const Integer& p, int nonresidue);
+
 class Layout {
  public:
   // `radix` is the number of bits in a limb. Throws InputError unless p is odd and at least 3, and for
-  // the plain form, pseudo-Mersenne.
-  Layout(Integer p, int radix, Form form = Form::kMontgomery);
+  // the plain form, pseudo-Mersenne. A `nonresidue` of 0 takes the default.
+  Layout(Integer p, int radix, Form form = Form::kMontgomery, int nonresidue = 0);
 
   const Integer& p() const { return p_; }
   int radix() const { return radix_; }
@@ -43,7 +50,7 @@ class Layout {
   // spare bits in Montgomery's form, and one in plain form.
   const Integer& element_limit() const { return element_limit_; }
   bool is_lazy() const { return element_limit_ != p_; }
-  // i² in Fp2: −1 if p ≡ 3 mod 4, else the least positive non-residue.
+  // i² in Fp2.
   int nonresidue() const { return nonresidue_; }
 
   // The limbs at the bottom of p + 1 that are 0.
@@ -60,7 +67,7 @@ class Layout {
   std::uint64_t mu_ = 0;
   Integer r_inverse_;
   Integer element_limit_;
-  int nonresidue_ = -1;
+  int nonresidue_;
 };
 
 }  // namespace zeroword::codegen

@@ -45,7 +45,8 @@ const codegen::Recipe* next_recipe(const field::Plan& plan, std::string_view nam
 
 // With the likeliest algorithms.
 field::Plan in_montgomery_form(field::Plan plan) {
-  plan.layout = codegen::Layout(plan.layout.p(), plan.layout.radix());
+  plan.layout = codegen::Layout(plan.layout.p(), plan.layout.radix(), codegen::Form::kMontgomery,
+                                plan.layout.nonresidue());
   for (auto& [operation, recipe] : plan.recipes) recipe = next_recipe(plan, operation, {});
   return plan;
 }

@@ -7,8 +7,8 @@ namespace zeroword::package {
 
 struct Wrapper {
   std::string_view name;
-  // Every file that it can write for a library of that name, by its path below the library's folder. The
-  // first line of each has origin_mark(), and must still be a comment when a checksum is added to its end.
+  // Every file that it can write for a library of that name, by its path below the library's folder. Each
+  // starts with file_heading(), whose first line must still be a comment when a checksum is added to its end.
   std::vector<std::string> (*file_names)(const std::string& name) = nullptr;
   // Settles what the request leaves open and the wrapper cannot. Throws InputError for what it cannot serve.
   void (*prepare)(Request& request) = nullptr;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 
 #include "host/codegen/recipes/merged.hpp"
 #include "host/codegen/recipes/pseudo_mersenne.hpp"
@@ -70,8 +71,10 @@ Wide difference_of(Steps& steps, const Layout& layout, const Wide& a, const Wide
 }
 
 Wide times_nonresidue(Steps& steps, const Layout& layout, const Wide& a) {
-  if (layout.nonresidue() == -1) return negated(steps, layout, a);
-  return to_operand(steps, layout, times(steps, steps.constant(layout.nonresidue()), a));
+  const int n = layout.nonresidue();
+  if (n == -1) return negated(steps, layout, a);
+  const Wide factor = steps.constant(std::abs(n));
+  return to_operand(steps, layout, times(steps, factor, n < 0 ? negated(steps, layout, a) : a));
 }
 
 // Whatever the order of the work, Montgomery's result is (t + q·p)/R for some q below R.
@@ -195,8 +198,13 @@ Results fp2_mul_lazily(Steps& steps, const Layout& layout, Operands in, Multipli
     const Integer multiple = (layout.is_plain() ? layout.element_limit() : layout.p()) << layout.width();
     return {reduced(steps.subtract_modulo(t0, t1, multiple)), std::move(imaginary)};
   }
-  return {reduced(plus(steps, t0, times(steps, steps.constant(layout.nonresidue()), t1))),
-          std::move(imaginary)};
+  Wide scaled = times(steps, steps.constant(std::abs(layout.nonresidue())), t1);
+  if (layout.nonresidue() > 0) return {reduced(plus(steps, t0, scaled)), std::move(imaginary)};
+  // A multiple of p·2^width leaves the low half alone.
+  steps.normalise(scaled);
+  const Integer unit = layout.p() << layout.width();
+  const Wide negative = steps.subtract_exact(steps.constant((scaled.max() / unit + 1) * unit), scaled);
+  return {reduced(plus(steps, negative, t0)), std::move(imaginary)};
 }
 
 }  // namespace zeroword::codegen

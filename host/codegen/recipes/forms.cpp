@@ -37,7 +37,7 @@ bool folding_is_faster(const Layout& layout, const Target& target) {
 
 Layout in_form_of(const Recipe& recipe, const Layout& layout) {
   if (!recipe.form || *recipe.form == layout.form() || !is_pseudo_mersenne(layout.p())) return layout;
-  return {layout.p(), layout.radix(), *recipe.form};
+  return {layout.p(), layout.radix(), *recipe.form, layout.nonresidue()};
 }
 
 Layout likeliest_layout(const Integer& p, int radix, const Target& target) {

@@ -14,7 +14,7 @@ Objection needs_delayed_carries(const Layout& layout) {
 }
 
 Objection needs_delayed_complex(const Layout& layout) {
-  if (layout.nonresidue() != -1) return "p is not 3 modulo 4";
+  if (layout.nonresidue() != -1) return "it needs i^2 = -1, and so p = 3 modulo 4";
   return needs_delayed_carries(layout);
 }
 
@@ -55,7 +55,7 @@ void add_column_karatsuba(RecipeTable& table, const char* name, int levels) {
     table[operation].push_back(
         {.name = name,
          .misfit = [=](const Layout& layout) -> Objection {
-           if (is_complex && layout.nonresidue() != -1) return "p is not 3 modulo 4";
+           if (is_complex && layout.nonresidue() != -1) return "it needs i^2 = -1, and so p = 3 modulo 4";
            return needs_exact_columns(layout, levels);
          },
          .build = [levels, recipe = build](Steps& steps, const Layout& layout,

@@ -62,7 +62,7 @@ std::optional<std::string> needs_plain_columns(const Layout& layout) {
 }
 
 std::optional<std::string> needs_plain_complex(const Layout& layout) {
-  if (layout.nonresidue() != -1) return "p is not 3 modulo 4";
+  if (layout.nonresidue() != -1) return "it needs i^2 = -1, and so p = 3 modulo 4";
   return needs_plain_columns(layout);
 }
 

@@ -49,23 +49,27 @@ std::optional<Point> generator_of(const AffineCurve& curve, int degree, const In
 }
 
 void set_twist(Curve& curve, Twist twist) {
-  const field::Reference field(curve.p, curve.twist_degree());
+  const field::Reference field(curve.p, curve.twist_degree(), curve.nonresidue);
   const Element root = field.root(), inverse = field.inv(root);
   curve.twist = twist;
   curve.twist_b = field.scale(twist == Twist::kM ? root : inverse, curve.b);
   curve.gamma = field.pow(twist == Twist::kM ? inverse : root, (curve.p - 1) / 6);
 }
 
-Curve curve_with_orders(const Integer& p) {
+Curve curve_with_orders(const Integer& p, int nonresidue) {
   const BlsSeed seed = require_seed(p);
-  return {.seed = seed, .p = p, .r = seed.r()};
+  return {.seed = seed,
+          .p = p,
+          .r = seed.r(),
+          .nonresidue = nonresidue != 0 ? nonresidue : codegen::default_nonresidue(p)};
 }
 
-std::optional<Curve> curve_as_published(const Integer& p) {
+std::optional<Curve> curve_as_published(const Integer& p, int nonresidue) {
   const PublishedPrime* prime = find_published_value(p);
   for (const PublishedCurve& published : published_curves()) {
     if (prime == nullptr || prime->name != published.name) continue;
-    Curve curve = curve_with_orders(p);
+    Curve curve = curve_with_orders(p, nonresidue);
+    if (curve.nonresidue != published.nonresidue) break;
     curve.b = published.b;
     set_twist(curve, published.twist);
     Element numbers;
@@ -105,8 +109,8 @@ BlsSeed require_seed(const Integer& p) {
   return *seed;
 }
 
-Curve derive_curve(const Integer& p) {
-  Curve curve = curve_with_orders(p);
+Curve derive_curve(const Integer& p, int nonresidue) {
+  Curve curve = curve_with_orders(p, nonresidue);
   while (curve.g1.is_neutral()) {
     if (++curve.b == kMostTries) throw Error("no curve has the order that the seed promises");
     curve.g1 = generator_of(curve.first_curve(), 1, curve.seed.cofactor(), curve.r).value_or(Point());
@@ -121,12 +125,14 @@ Curve derive_curve(const Integer& p) {
   throw Error("no twist has the order that the seed promises");
 }
 
-Curve find_curve(const Integer& p) {
+Curve find_curve(const Integer& p, int nonresidue) {
   static std::mutex mutex;
   static Curve last;
-  if (const std::lock_guard lock(mutex); last.b != 0 && last.p == p) return last;
-  const std::optional<Curve> published = curve_as_published(p);
-  Curve curve = published ? *published : derive_curve(p);
+  if (nonresidue == 0) nonresidue = codegen::default_nonresidue(p);
+  if (const std::lock_guard lock(mutex); last.b != 0 && last.p == p && last.nonresidue == nonresidue)
+    return last;
+  const std::optional<Curve> published = curve_as_published(p, nonresidue);
+  Curve curve = published ? *published : derive_curve(p, nonresidue);
   const std::lock_guard lock(mutex);
   last = curve;
   return curve;
@@ -145,12 +151,13 @@ std::string describe(const Curve& curve) {
       "bls{}({}), with r = {}. G1: y^2 = x^3 + {}. G2, over Fp{}: y^2 = x^3 + {}{}{} (type {}). "
       "Tower: i^2 = {}, xi = {} + i, {}.",
       curve.degree(), seed_text(curve.seed), curve.r.hex(), curve.b, curve.twist_degree(), curve.b,
-      is_m ? '*' : '/', is_twelve ? "xi" : "s", is_m ? 'M' : 'D', codegen::Layout(curve.p, 64).nonresidue(),
-      field::xi_of(curve.p), is_twelve ? "v^3 = xi, w^2 = v" : "s^2 = xi, w^2 = s, t^3 = w");
+      is_m ? '*' : '/', is_twelve ? "xi" : "s", is_m ? 'M' : 'D', curve.nonresidue,
+      field::xi_of(curve.p, curve.nonresidue),
+      is_twelve ? "v^3 = xi, w^2 = v" : "s^2 = xi, w^2 = s, t^3 = w");
 }
 
-AffineCurve::AffineCurve(const Integer& p, Element b)
-    : p_(p), field_(p, static_cast<int>(b.size())), b_(std::move(b)) {}
+AffineCurve::AffineCurve(const Integer& p, int nonresidue, Element b)
+    : p_(p), field_(p, static_cast<int>(b.size()), nonresidue), b_(std::move(b)) {}
 
 Point AffineCurve::add(const Point& first, const Point& second) const {
   if (first.is_neutral()) return second;

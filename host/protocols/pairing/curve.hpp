@@ -29,7 +29,7 @@ struct Point {
 // Over Fp2 or Fp4, as b is. A curve over Fp is held in Fp2.
 class AffineCurve {
  public:
-  AffineCurve(const Integer& p, Element b);
+  AffineCurve(const Integer& p, int nonresidue, Element b);
 
   Point add(const Point& first, const Point& second) const;
   Point multiply(const Point& point, const Integer& factor) const;  // which is not negative
@@ -52,7 +52,8 @@ enum class Twist {
 struct Curve {
   BlsSeed seed;
   Integer p, r;
-  int b = 0;  // the least positive one for which r divides the number of points
+  int nonresidue = 0;  // i² in Fp2
+  int b = 0;           // the least positive one for which r divides the number of points
   Twist twist = Twist::kD;
   Element twist_b;
   // The Frobenius map of the curve takes (x, y) on the twist to (x^p·γ², y^p·γ³).
@@ -61,8 +62,8 @@ struct Curve {
 
   int degree() const { return seed.degree; }
   int twist_degree() const { return seed.degree / 6; }
-  AffineCurve first_curve() const { return {p, {b, 0}}; }
-  AffineCurve second_curve() const { return {p, twist_b}; }
+  AffineCurve first_curve() const { return {p, nonresidue, {b, 0}}; }
+  AffineCurve second_curve() const { return {p, nonresidue, twist_b}; }
 };
 
 // Why a prime is not that of a BLS12 or BLS24 curve with a pairing, or nothing where it is.
@@ -71,10 +72,11 @@ std::optional<std::string> misfit(const Integer& p);
 BlsSeed require_seed(const Integer& p);
 
 // Each generator is the cofactor times a point with the least possible x of 1, 2, 3, …, as
-// AffineCurve::point_at gives it. Throws InputError for a misfit.
-Curve derive_curve(const Integer& p);
-// The same, but BLS12-381 and BLS24-509 have their published generators. It remembers the last curve.
-Curve find_curve(const Integer& p);
+// AffineCurve::point_at gives it. A `nonresidue` of 0 takes the default i². Throws InputError for a misfit.
+Curve derive_curve(const Integer& p, int nonresidue = 0);
+// The same, but a published curve with its published i² has its published generators. It remembers the last
+// curve.
+Curve find_curve(const Integer& p, int nonresidue = 0);
 
 // The operands of a pairing: x and y of the first point, and then the numbers of x and y of the second.
 std::vector<Integer> numbers_of(const Point& first, const Point& second);

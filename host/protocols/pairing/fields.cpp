@@ -23,8 +23,8 @@ formula::LoadedFormulas load_tower(const Curve& curve, const field::Plan& plan, 
 std::vector<formula::Formula> step_formulas(const Curve& curve) {
   const bool is_m = curve.twist == Twist::kM;
   std::vector<formula::Formula> all = formula::line_formulas({.b = {curve.b}}, "g1_");
-  const formula::LineCurve twist{tower::extension_of(curve.p, curve.twist_degree()), curve.twist_degree(),
-                                 is_m ? Element{curve.b} : curve.twist_b, is_m};
+  const formula::LineCurve twist{tower::extension_of(curve.p, curve.twist_degree(), curve.nonresidue),
+                                 curve.twist_degree(), is_m ? Element{curve.b} : curve.twist_b, is_m};
   std::ranges::move(line_formulas(twist, "g2_"), std::back_inserter(all));
   return all;
 }

@@ -10,6 +10,7 @@ namespace zeroword::pairing {
 
 struct PublishedCurve {
   std::string_view name;  // of its prime
+  int nonresidue = 0;
   int b = 0;
   Twist twist = Twist::kD;
   std::vector<std::string_view> generators;
@@ -24,6 +25,15 @@ inline std::vector<PublishedCurve> published_curves() {
       "0x13e02b6052719f607dacd3a088274f65596bd0d09920b61ab5da61bbdc7f5049334cf11213945d57e5ac7d055d042b7e",
       "0x0ce5d527727d6e118cc9cdc6da2e351aadfd9baa8cbdd3a76d429a695160d12c923ac9cc3baca289e193548608b82801",
       "0x0606c4a02ea734cc32acd2b02bc28b99cb3e287e85a763af267492ab572e99ab3f370d275cec1da1aaa9075ff05f79be",
+  };
+  // EIP-2539.
+  const std::vector<std::string_view> bls12_377{
+      "0x008848defe740a67c8fc6225bf87ff5485951e2caa9d41bb188282c8bd37cb5cd5481512ffcd394eeab9b16eb21be9ef",
+      "0x01914a69c5102eff1f674f5d30afeec4bd7fb348ca3e52d96d182ad44fb82305c2fe3d3634a9591afd82de55559c8ea6",
+      "0x018480be71c785fec89630a2a3841d01c565f071203e50317ea501f557db6b9b71889f52bb53540274e3e48f7c005196",
+      "0x00ea6040e700403170dc5a51b1b140d5532777ee6651cecbe7223ece0799c9de5cf89984bff76fe6b26bfefa6ea16afe",
+      "0x00690d665d446f7bd960736bcbb2efb4de03ed7274b49a58e458c282f832d204f2cf88886d8c7c2ef094094409fd4ddf",
+      "0x00f8169fd28355189e549da3151a70aa61ef11ac3d591bf12463b01acee304c24279b83f5e52270bd9a1cdd185eb8f93",
   };
   // github.com/relic-toolkit/relic, src/ep/relic_ep_param.c and src/epx/relic_ep4_curve.c.
   // NOLINTBEGIN(bugprone-suspicious-missing-comma): each number takes two lines
@@ -50,7 +60,9 @@ inline std::vector<PublishedCurve> published_curves() {
       "8a9b2f2d908c573ea3568fc3467c28960fab660e49df297363f3dca0c7e1d77b",
   };
   // NOLINTEND(bugprone-suspicious-missing-comma)
-  return {{"bls12-381", 4, Twist::kM, bls12_381}, {"bls24-509", 1, Twist::kD, bls24_509}};
+  return {{"bls12-381", -1, 4, Twist::kM, bls12_381},
+          {"bls12-377", -5, 1, Twist::kD, bls12_377},
+          {"bls24-509", -1, 1, Twist::kD, bls24_509}};
 }
 
 }  // namespace zeroword::pairing

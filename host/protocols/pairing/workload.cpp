@@ -16,12 +16,12 @@ enum PairingPart { kWhole, kMillerLoop, kFinalExponentiation };
 class PairingRun final : public Run {
  public:
   explicit PairingRun(const Setting& setting)
-      : curve_(pairing::find_curve(setting.plan.layout.p())),
+      : curve_(pairing::find_curve(setting.plan.layout.p(), setting.plan.layout.nonresidue())),
         fields_(curve_, setting.plan, setting.algorithm, setting.cache, setting.purpose),
         pairing_(curve_, fields_),
         points_(fields_, 1, 2 + 2 * curve_.twist_degree()),
         values_(fields_, curve_.degree(), 4) {
-    const field::Reference top(curve_.p, curve_.degree());
+    const field::Reference top(curve_.p, curve_.degree(), curve_.nonresidue);
     const field::Element base = pair_generators(top);
     std::mt19937_64 random(setting.seed);
     std::vector<std::vector<Integer>> columns(2 + 2 * curve_.twist_degree());

@@ -43,15 +43,15 @@ Extension extension_over(int degree, int xi) {
 class RoutineList {
  public:
   RoutineList(const field::Plan& plan, std::string_view algorithm)
-      : plan_(plan), algorithm_(algorithm), fp2_(plan.layout.p(), 2), xi_(fp2_.root()) {}
+      : plan_(plan), algorithm_(algorithm), fp2_(plan.layout, 2), xi_(fp2_.root()) {}
 
   void add_field(int degree) {
     using In = const Coefficients&;
     if (degree < 12)
       add(degree, "mul_nonresidue", [](const Extension& field, In a, In) { return field.times_root(a); });
-    add_map(degree, "conjugate", degree / 2);
     add_by_terms(degree, "mul_fp", [](formula::Term a, formula::Term k) { return a * k; });
     if (degree == 2) return;
+    add_map(degree, "conjugate", degree / 2);
     add_map(degree, "frobenius_1", 1);
     add_map(degree, "frobenius_2", 2);
     add_by_terms(degree, "neg", [](formula::Term a, formula::Term) { return -a; });
@@ -156,7 +156,9 @@ field::Counter frobenius_counter(const field::Part& part, int degree) {
 
 }  // namespace
 
-Extension extension_of(const Integer& p, int degree) { return extension_over(degree, field::xi_of(p)); }
+Extension extension_of(const Integer& p, int degree, int nonresidue) {
+  return extension_over(degree, field::xi_of(p, nonresidue));
+}
 
 std::vector<formula::Routine> tower_routines(const field::Plan& plan, const Choice& choice) {
   RoutineList list(plan, choice.algorithm);
@@ -182,11 +184,12 @@ field::Part library_part(const field::Plan& plan, const Choice& choice,
   part.flag = fmt::format("--tower {}", choice.degree);
   part.algorithms = fmt::format("tower={}", choice.algorithm);
   part.degrees = degrees_up_to(choice.degree);
-  part.declarations = field::fill_template("tower.h", plan.name,
-                                           {{"TOP", std::to_string(choice.degree)},
-                                            {"ALGORITHM", std::string(choice.algorithm)},
-                                            {"XI", std::to_string(field::xi_of(plan.layout.p()))},
-                                            {"DECLARATIONS", field::declarations_text(plan, 2, true)}});
+  part.declarations =
+      field::fill_template("tower.h", plan.name,
+                           {{"TOP", std::to_string(choice.degree)},
+                            {"ALGORITHM", std::string(choice.algorithm)},
+                            {"XI", std::to_string(field::xi_of(plan.layout.p(), plan.layout.nonresidue()))},
+                            {"DECLARATIONS", field::declarations_text(plan, 2, true)}});
   for (const int degree : part.degrees) {
     const int below = field::degree_below(degree);
     const field::Values values{{"DEGREE", std::to_string(degree)},

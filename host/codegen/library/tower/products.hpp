@@ -8,7 +8,7 @@
 namespace zeroword::tower {
 
 // The field of that degree, from 2, over Fp2.
-formula::Extension extension_of(const Integer& p, int degree);
+formula::Extension extension_of(const Integer& p, int degree, int nonresidue);
 
 // Each is a function of the header, but for Frobenius's maps for p and p², which are static.
 std::vector<formula::Routine> tower_routines(const field::Plan& plan, const Choice& choice);

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <cstdlib>
 
 #include "host/codegen/machines/across.hpp"
 #include "host/codegen/recipes/across/products/products.hpp"
@@ -22,7 +23,10 @@ Columns as_factor(const ColumnArithmetic& arithmetic, const Columns& a) {
 }
 
 Columns by_nonresidue(const ColumnArithmetic& arithmetic, const Columns& a) {
-  return as_factor(arithmetic, product(arithmetic, a, arithmetic.constant(arithmetic.layout().nonresidue())));
+  const int n = arithmetic.layout().nonresidue();
+  const Columns multiple = product(arithmetic, a, arithmetic.constant(std::abs(n)));
+  return as_factor(arithmetic,
+                   n > 0 ? multiple : arithmetic.subtract_modulo(arithmetic.constant(0), multiple));
 }
 
 std::vector<Columns> before_reduce(const ColumnArithmetic& arithmetic) { return {arithmetic.input(1)}; }
