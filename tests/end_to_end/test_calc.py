@@ -70,9 +70,9 @@ def place(request):
 class Field:
     """Fp or Fp2, whose elements are tuples."""
 
-    def __init__(self, p, degree):
+    def __init__(self, p, degree, i2=None):
         self.p, self.degree, self.order = p, degree, p**degree - 1
-        self.i2 = -1 if p % 4 == 3 else next(n for n in range(2, p) if pow(n, p // 2, p) != 1)
+        self.i2 = i2 or (-1 if p % 4 == 3 else next(n for n in range(2, p) if pow(n, p // 2, p) != 1))
         self.zero, self.one = (0, 0)[:degree], (1, 0)[:degree]
 
     def element(self):
@@ -109,10 +109,11 @@ def line_of(element):
     return " ".join(map(hex, element))
 
 
-def check_every_operation(calc, p, degree, *words, count=37):
+def check_every_operation(calc, p, degree, *words, count=37, i2=None):
     """An odd count of rows leaves some lanes of the last call empty."""
     random.seed(SEED)
-    f = Field(p, degree)
+    f = Field(p, degree, i2)
+    words += ("--nonresidue", i2) if i2 else ()
 
     def run(op, rows):
         return calc.rows([sum(row, ()) for row in rows], "fp2-" * (degree - 1) + op, p, *words)

@@ -16,7 +16,7 @@ namespace {
 void check_long_chain(const Field& field, const Functions& api) {
   constexpr int kValues = 4;
   std::mt19937_64 random(test::seed());
-  const Reference flint(field.plan().layout.p(), api.degree);
+  const Reference flint(field.plan().layout, api.degree);
   std::vector<Element> expected = flint.samples(field.plan().layout, kValues, random);
   const Elements memory = field.elements(2 * kValues);
   const auto place = [&](int index) { return memory[2 * index]; };
@@ -95,8 +95,10 @@ TEST_P(Libraries, AgreeWithFlintOnHardPrimes) {
   for (std::size_t i = (test::seed() + target.lanes / 4) % stride; i < primes.size(); i += stride) {
     if (target.language == codegen::Language::kC && primes[i].bits() > 260) continue;
     const std::vector<int> radices = codegen::radices_for(target, primes[i]);
-    check_library(
-        {primes[i], GetParam(), radices[(i / stride + test::chance_of(GetParam())()) % radices.size()]});
+    check_library({.p = primes[i],
+                   .target = GetParam(),
+                   .radix = radices[(i / stride + test::chance_of(GetParam())()) % radices.size()],
+                   .nonresidue = codegen::some_nonresidue(primes[i])});
   }
 }
 

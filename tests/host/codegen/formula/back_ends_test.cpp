@@ -107,8 +107,10 @@ TEST_P(RandomFormulas, AgreeWithFlintOnEveryBackEnd) {
         routines.push_back({formula, method, fmt::format("fp_random_{}", routines.size())});
     }
     const codegen::ScratchDirectory scratch;
-    const LoadedFormulas loaded(field::likeliest_plan({.p = p, .target = GetParam(), .radix = radix}),
-                                routines, scratch.cache(), field::Purpose::kCheck);
+    const LoadedFormulas loaded(
+        field::likeliest_plan(
+            {.p = p, .target = GetParam(), .radix = radix, .nonresidue = codegen::some_nonresidue(p)}),
+        routines, scratch.cache(), field::Purpose::kCheck);
     for (const LoadedFormula& function : loaded.all())
       EXPECT_NO_THROW(function.check(24 / target.lanes, random()));
   }
@@ -140,8 +142,10 @@ TEST_P(RandomPackedFormulas, AgreeWithFlint) {
       routines.push_back(
           {random_formula(random, operations), Method::kPacked, fmt::format("fp_random_{}", operations)});
     const codegen::ScratchDirectory scratch;
-    const LoadedFormulas loaded(field::likeliest_plan({.p = p, .target = GetParam(), .radix = radix}),
-                                routines, scratch.cache(), field::Purpose::kCheck);
+    const LoadedFormulas loaded(
+        field::likeliest_plan(
+            {.p = p, .target = GetParam(), .radix = radix, .nonresidue = codegen::some_nonresidue(p)}),
+        routines, scratch.cache(), field::Purpose::kCheck);
     for (const LoadedFormula& function : loaded.all()) EXPECT_NO_THROW(function.check(12, random()));
   }
 }

@@ -17,6 +17,7 @@
 #include "host/codegen/run/toolchain.hpp"
 #include "host/number/flint.hpp"
 #include "host/number/notation.hpp"
+#include "tests/support/selection.hpp"
 #include "tests/support/support.hpp"
 
 namespace zeroword::codegen {
@@ -75,6 +76,23 @@ inline Integer random_prime(std::mt19937_64& random, int bits, int x) {
     const Integer p = random_modulus(random, bits, x);
     if (p.bits() == bits && fmpz_is_probabprime(p.raw()) != 0) return p;
   }
+}
+
+// Of either sign: mostly a small one, and else one near the largest that p allows.
+inline int random_nonresidue(std::mt19937_64& random, const Integer& p) {
+  const int largest = p > kLargestNonresidue ? kLargestNonresidue : static_cast<int>(p.low_word()) - 1;
+  const bool is_large = random() % 4 == 0;
+  for (int range = 8;; ++range) {
+    const int step = static_cast<int>(random() % std::min(range, largest));
+    const int n = (is_large ? largest - step : 1 + step) * (random() % 3 == 0 ? 1 : -1);
+    if (fmpz_jacobi((Integer(n) % p).raw(), p.raw()) < 0) return n;
+  }
+}
+
+// The default, which is 0, under two seeds in three.
+inline int some_nonresidue(const Integer& p) {
+  std::mt19937_64 random = test::chance_of("non-residue of " + p.hex());
+  return random() % 3 == 0 ? random_nonresidue(random, p) : 0;
 }
 
 inline std::vector<std::string> target_names() {
