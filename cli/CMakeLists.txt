@@ -14,6 +14,7 @@ add_executable(zeroword)
 zeroword_take_folders(zeroword commands .)
 zeroword_compile_as(zeroword service)
 zeroword_embed(zeroword scripts.inc ${PROJECT_SOURCE_DIR}/packaging/completion/*)
+zeroword_embed(zeroword manual.inc manual/*.in)
 target_compile_definitions(zeroword PRIVATE ZEROWORD_VERSION="${PROJECT_VERSION}")
 target_link_libraries(zeroword PRIVATE zeroword_options zeroword_report zeroword_rpc zeroword_cuda
                                        zeroword_cuda_arithmetic zeroword_settings tomlplusplus::tomlplusplus)

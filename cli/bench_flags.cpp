@@ -15,12 +15,12 @@ std::vector<Option> bench_options() {
           {"formula", "FILE", "rank by the functions of that file, or of a built-in set"},
           {"mix", "COUNTS", "rank by these operations: fp2-mul=28255,fp2-sqr=20284"},
           {"op", "LIST", "rank by each of these operations, or all (fp2-mul)"},
-          {"goal", "latency|throughput", "what auto and the ranks go by (ns)"},
-          {"target", "LIST", "rank on each of these instruction sets, or all (that of gen)"},
+          {"goal", "latency|throughput", "the figure that ranks, and that tuning goes by (ns)"},
+          {"target", "LIST", "rank on each of these instruction sets, or all (the target that gen takes)"},
           {"core", "NAME", "time nothing: estimate cycles on this core, with llvm-mca"},
           {"kernels", "", "print every kernel's row before the ranking"},
           {"report", "FILE.html", "also write a page with the verdict and charts"},
-          {"force", "", "even over a file that is no report"}};
+          {"force", "", "let --report replace a file that is neither empty nor a report"}};
 }
 
 v1::RunBenchmarkRequest bench_request_of(const Arguments& arguments) {

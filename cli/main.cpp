@@ -19,11 +19,12 @@ Command program() {
           "Finds, proves, stores and measures primes p = 2^x*m +/- 1 whose zero words save\n"
           "multiplications.",
       .options = {{"format", "FORMAT", "table (the default), csv, json, jsonl or latex"},
-                  {"server", "HOST:PORT", "use that `zeroword serve` ($ZEROWORD_SERVER)", true},
+                  {"server", "HOST:PORT", "use the `zeroword serve` at this address ($ZEROWORD_SERVER)",
+                   true},
                   {"token-file", "FILE", "the server's token ($ZEROWORD_TOKEN_FILE)"},
-                  {"tls-ca", "FILE", "use TLS, and trust that authority ($ZEROWORD_TLS_CA)"},
-                  {"tls", "", "use TLS, and trust the system's ($ZEROWORD_TLS=1)"},
-                  {"db", "URL", "use that PostgreSQL database ($ZEROWORD_DB)"}},
+                  {"tls-ca", "FILE", "use TLS, and trust the authority in FILE ($ZEROWORD_TLS_CA)"},
+                  {"tls", "", "use TLS, and trust the system's authorities ($ZEROWORD_TLS=1)"},
+                  {"db", "URL", "use this PostgreSQL database, not the private one ($ZEROWORD_DB)"}},
       .notes = R"(Examples:
   zeroword search --primes 3..19 --bench
   zeroword list --bits 700..800 --sort cost --format csv

@@ -57,11 +57,7 @@ void declare_options(CLI::App& app, const std::vector<Option>& options, const st
 
 void declare(CLI::App& app, const std::string& path, const Command& command, const Command& program,
              Arguments& arguments) {
-  const std::string operands = command.commands.empty() ? command.operands.usage : "COMMAND";
-  const std::string tail =
-      command.operands.passed_on.empty() ? "" : " [-- " + command.operands.passed_on + "]";
-  app.formatter(
-      std::make_shared<HelpLayout>(path + (operands.empty() ? "" : " " + operands) + " [FLAGS]" + tail));
+  app.formatter(std::make_shared<HelpLayout>(usage_line(path, command)));
   app.allow_extras()->require_subcommand(0, 1)->group("Commands")->footer(command.notes);
   if (&command != &program) declare_options(app, command.options, "Flags", arguments);
   app.set_help_flag("-h,--help", "print this help")->group("Flags of every command");
@@ -156,6 +152,13 @@ void Arguments::forbid_together(const std::string& flag, const std::vector<std::
   for (const std::string& other : others) {
     if (has(flag) && has(other)) throw InputError(fmt::format("--{} cannot be used with --{}", flag, other));
   }
+}
+
+std::string usage_line(const std::string& path, const Command& command) {
+  const std::string operands = command.commands.empty() ? command.operands.usage : "COMMAND";
+  const std::string tail =
+      command.operands.passed_on.empty() ? "" : " [-- " + command.operands.passed_on + "]";
+  return path + (operands.empty() ? "" : " " + operands) + " [FLAGS]" + tail;
 }
 
 int dispatch(const Command& program, const std::string& version, int count, const char* const* words) {

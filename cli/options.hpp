@@ -51,6 +51,9 @@ struct Command {
   std::vector<std::string> takes_several;  // the program's own flags that may repeat for this command
 };
 
+// `path`, and what may follow it: "zeroword show PRIME [FLAGS]".
+std::string usage_line(const std::string& path, const Command& command);
+
 // Runs the command that the words name, or prints help or the version, and gives the exit status.
 // Throws InputError for bad usage.
 int dispatch(const Command& program, const std::string& version, int count, const char* const* words);

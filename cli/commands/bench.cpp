@@ -90,17 +90,19 @@ int run_bench(const Arguments& arguments) {
 }  // namespace
 
 Command bench_command() {
-  Command command{.name = "bench",
-                  .summary = "Rank primes by their kernels, or by whole computations",
-                  .operands = {"[PRIME...]", 0, std::numeric_limits<std::size_t>::max()},
-                  .options = {{"job", "ID", "measure the primes that this search found"},
-                              {"limit", "N", "with --job: only the N of the lowest cost"},
-                              {"baseline", "PRIME", "measure it too, and print the others' speed against it"},
-                              {"radix", "LIST", "bits in a limb (the fastest, and the search's word)"},
-                              {"algorithm", "LIST", "or all, or auto for the fastest (the likely ones)"},
-                              {"timeout", "SECONDS", "give up after this long"},
-                              {"no-store", "", "keep no measurement"}},
-                  .notes = R"(Ranks the primes by the workload, formula, mix or operations named, or else by
+  Command command{
+      .name = "bench",
+      .summary = "Rank primes by their kernels, or by whole computations",
+      .operands = {"[PRIME...]", 0, std::numeric_limits<std::size_t>::max()},
+      .options = {{"job", "ID", "measure the primes that this search found"},
+                  {"limit", "N", "with --job: only the N of the lowest cost"},
+                  {"baseline", "PRIME", "measure this prime too, and print the others' speed against it"},
+                  {"radix", "LIST", "bits in a limb (the fastest, and the search's word)"},
+                  {"algorithm", "LIST",
+                   "names, all, or auto for the fastest (those that can be the fastest)"},
+                  {"timeout", "SECONDS", "give up after this long, with exit status 1"},
+                  {"no-store", "", "keep no measurement"}},
+      .notes = R"(Ranks the primes by the workload, formula, mix or operations named, or else by
 fp2-mul in the code that gen writes, and says which to take.
 Operations: reduce mul sqr sop add sub neg half mul-small canonical inv sqrt pow
 legendre, and most of them as fp2-mul and so on. `zeroword doctor` lists the
@@ -124,8 +126,8 @@ Examples:
   zeroword bench p434 p503 --mix fp2-mul=28255,fp2-sqr=20284 --target x64
   zeroword bench --job 1 --report primes.html
   zeroword bench p751 --server 127.0.0.1:50051 --server 127.0.0.1:50052)",
-                  .run = run_bench,
-                  .takes_several = {"server"}};
+      .run = run_bench,
+      .takes_several = {"server"}};
   const std::vector<Option> shared = bench_options();
   command.options.insert(command.options.begin() + 2, shared.begin(), shared.end());
   return command;

@@ -111,29 +111,32 @@ int upgrade_database(const Arguments& arguments) {
 }  // namespace
 
 Command db_command() {
-  return {.name = "db",
-          .summary = "Reach, stop, back up, restore or upgrade the database",
-          .notes = R"help(Its views are jobs, hits, primes and measurements.
+  return {
+      .name = "db",
+      .summary = "Reach, stop, back up, restore or upgrade the database",
+      .notes = R"help(Its views are jobs, hits, primes and measurements.
 
 Examples:
   psql "$(zeroword db url)" -c 'select expression, cost from primes'
   zeroword db backup primes.dump
   ZEROWORD_HOME=restored zeroword db restore primes.dump)help",
-          .commands = {
-              {.name = "url", .summary = "Start it, and print what psql needs", .run = print_database_url},
-              {.name = "stop", .summary = "Stop it until its next use", .run = stop_database},
-              {.name = "backup",
-               .summary = "Save the catalogue in a file, even during a search",
-               .operands = {"FILE", 1, 1},
-               .options = {{"force", "", "replace a file that holds what the catalogue lacks"}},
-               .run = back_up_database},
-              {.name = "restore",
-               .summary = "Load a backup into a database without a catalogue",
-               .operands = {"FILE", 1, 1},
-               .run = restore_database},
-              {.name = "upgrade",
-               .summary = "Move it to the newest PostgreSQL that is installed",
-               .run = upgrade_database}}};
+      .commands = {
+          {.name = "url",
+           .summary = "Start the private database, and print what psql needs",
+           .run = print_database_url},
+          {.name = "stop", .summary = "Stop the private database until its next use", .run = stop_database},
+          {.name = "backup",
+           .summary = "Save the catalogue in a file, even during a search",
+           .operands = {"FILE", 1, 1},
+           .options = {{"force", "", "replace a file that holds what the catalogue lacks"}},
+           .run = back_up_database},
+          {.name = "restore",
+           .summary = "Load a backup into a database without a catalogue",
+           .operands = {"FILE", 1, 1},
+           .run = restore_database},
+          {.name = "upgrade",
+           .summary = "Move the private database to the newest PostgreSQL that is installed",
+           .run = upgrade_database}}};
 }
 
 }  // namespace zeroword::cli

@@ -145,31 +145,33 @@ int list_primes(const Arguments& arguments) {
 }  // namespace
 
 Command list_command() {
-  return {.name = "list",
-          .summary = "Query the catalogue of primes",
-          .options = {{"job", "ID", "those that this search found"},
-                      {"x", "A..B[,...]", "x is in one of these ranges"},
-                      {"bits", "A..B", "the bit length of p"},
-                      {"word", "W", "see words and spare bits in this size, 8 to 64"},
-                      {"zero-words", "K", "at least K words of m are zero"},
-                      {"free-words", "N", "the lowest N words of m are 1, 0, ..., 0"},
-                      {"smoothness", "N", "no prime of m is larger than N"},
-                      {"spare-bits", "N", "at least N bits of p's top word are unused"},
-                      {"named", "", "those that have a name, published or imported"},
-                      {"published", "", "instead of the catalogue, all that zeroword knows by name"},
-                      {"sort", "FIELD", "a field or a figure, as below; -FIELD descends (p)"},
-                      {"op", "NAME", "for a figure: the operation or workload (reduce)"},
-                      {"target", "NAME", "for a figure: the target (any)"},
-                      {"radix", "BITS", "for a figure: the bits in a limb (any)"},
-                      {"machine", "NAME", "for --sort ns: the machine (this one, else the latest)"},
-                      {"core", "NAME", "for an estimate: the core (the target's, else the latest)"},
-                      {"limit", "N", "at most N rows (50 in a table, else all)"},
-                      {"count", "", "print only their number"}},
-          .notes = R"(Fields: expression, bits, x, m_bits, zero_words, spare_bits, smoothness, cost,
+  return {
+      .name = "list",
+      .summary = "Query the catalogue of primes",
+      .options = {{"job", "ID", "the primes that this job found, in the form that it found them"},
+                  {"x", "A..B[,...]", "x is in one of these ranges"},
+                  {"bits", "A..B", "the bit length of p"},
+                  {"word", "W", "count words and spare bits in this size, 8 to 64 (that of the search)"},
+                  {"zero-words", "K", "at least K words of m are zero"},
+                  {"free-words", "N", "the lowest N words of m are 1, 0, ..., 0"},
+                  {"smoothness", "N", "no prime of m is larger than N"},
+                  {"spare-bits", "N", "at least N bits of p's top word are unused"},
+                  {"named", "", "the primes that have a name, published or imported"},
+                  {"published", "", "instead of the catalogue, all that zeroword knows by name"},
+                  {"sort", "FIELD", "a field or a figure, as below; -FIELD descends (p)"},
+                  {"op", "NAME", "for a figure: the operation or workload (reduce)"},
+                  {"target", "NAME", "for a figure: the target (any)"},
+                  {"radix", "BITS", "for a figure: the bits in a limb (any)"},
+                  {"machine", "NAME", "for a time: the machine (this one, else the one that measured last)"},
+                  {"core", "NAME", "for an estimate: the core (the target's, else the latest)"},
+                  {"limit", "N", "at most N rows (50 in a table, else all)"},
+                  {"count", "", "print only the number of primes"}},
+      .notes = R"(Fields: expression, bits, x, m_bits, zero_words, spare_bits, smoothness, cost,
 proof, factors, p, m, sign, word, name, scheme and source. A table shows a few;
 csv, json and jsonl have all, and `zeroword import` reads them back.
 Figures, from `zeroword bench`: ns, latency_ns and throughput_ns are measured;
-cycles, latency_cycles and instructions are estimates.
+cycles, latency_cycles and instructions are estimates. A prime goes by its best
+stored figure, and of a chain only the length that was measured last counts.
 
 Examples:
   zeroword list --x 384 --sort cost --limit 10
@@ -177,7 +179,7 @@ Examples:
   zeroword list --sort latency_ns --op ladder
   zeroword list --sort cycles --target armv7 --core cortex-a9
   zeroword list --job 1 --format csv > primes.csv)",
-          .run = list_primes};
+      .run = list_primes};
 }
 
 }  // namespace zeroword::cli

@@ -95,15 +95,15 @@ Command serve_command() {
           .options = {{"listen", "HOST:PORT", "127.0.0.1:50051; off loopback, with TLS and a token"},
                       {"resume", "", "go on with the jobs that are interrupted"},
                       {"tls-cert", "FILE", "the server's certificate chain, in PEM"},
-                      {"tls-key", "FILE", "its private key"},
+                      {"tls-key", "FILE", "the private key of --tls-cert"},
                       {"read-token-file", "FILE", "read-only tokens ($ZEROWORD_READ_TOKEN)"},
                       {"no-token", "", "let every user of this machine in; only on loopback"},
                       {"max-calls", "N", "calls and streams open at once (256)"},
                       {"max-jobs", "N", "searches that run or wait (32)"},
-                      {"max-stall", "SECONDS", "that a caller may read nothing (300)"},
+                      {"max-stall", "SECONDS", "how long a caller may read nothing (300)"},
                       {"max-buffer-mb", "N", "memory for all connections (1024)"},
                       {"max-cache-mb", "N", "the kernel cache (256, $ZEROWORD_CACHE_MB)"},
-                      {"grace", "SECONDS", "for open calls, at a stop (3)"},
+                      {"grace", "SECONDS", "how long open calls may go on after a stop (3)"},
                       {"log-level", "LEVEL", "debug, info (the default), warning, error or off"}},
           .notes = R"(Prints the address that it listens on; port 0 picks a free one. It logs JSON
 lines to stderr. Every call but health needs a token. Unless --token-file, which

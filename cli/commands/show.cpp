@@ -199,18 +199,19 @@ int show_prime(const Arguments& arguments) {
 }  // namespace
 
 Command show_command() {
-  return {.name = "show",
-          .summary = "Print a prime's form, savings, limbs, constants and timings",
-          .operands = {"PRIME", 1, 1},
-          .options = {{"certificate", "FILE", "write the stored proof there"},
-                      {"force", "", "even over a file that is no certificate"},
-                      {"no-store", "", "use no database"}},
-          .notes = R"(The prime need not be in the catalogue. Limbs are listed lowest first.
+  return {
+      .name = "show",
+      .summary = "Print a prime's form, savings, limbs, constants and timings",
+      .operands = {"PRIME", 1, 1},
+      .options = {{"certificate", "FILE", "write the stored proof to FILE"},
+                  {"force", "", "let --certificate replace a file that is neither empty nor a certificate"},
+                  {"no-store", "", "use no database"}},
+      .notes = R"(The prime need not be in the catalogue. Limbs are listed lowest first.
 
 Examples:
   zeroword show p751
   zeroword show '2^{216} \cdot 3^{137} - 1' --format json)",
-          .run = show_prime};
+      .run = show_prime};
 }
 
 }  // namespace zeroword::cli

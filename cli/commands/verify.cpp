@@ -81,10 +81,11 @@ Command verify_command() {
       .name = "verify",
       .summary = "Prove that a number is prime, or that a library's kernels are right",
       .operands = {"[PRIME]", 0, 1},
-      .options = {{"certificate", "FILE", "write the proof there"},
-                  {"force", "", "even over a file that is no certificate"},
-                  {"check", "FILE", "check that certificate instead"},
-                  {"library", "DIR", "prove the kernels of that generated library instead"}},
+      .options = {{"certificate", "FILE", "write the proof to FILE"},
+                  {"force", "", "let --certificate replace a file that is neither empty nor a certificate"},
+                  {"check", "FILE", "check the certificate in FILE, instead of a number"},
+                  {"library", "DIR",
+                   "prove the kernels of the generated library in DIR, instead of a number"}},
       .notes =
           R"(The exit status is 1 where the number is not prime, the certificate not valid, or a kernel not proved.
 

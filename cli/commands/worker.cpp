@@ -34,7 +34,7 @@ Command worker_command() {
   return {
       .name = "worker",
       .summary = "Work on the shards of stored jobs, as a Slurm task does",
-      .options = {{"job", "ID", "that job (every open one, oldest first)"},
+      .options = {{"job", "ID", "the job to work on (every open one, oldest first)"},
                   {"engine", "NAME", "auto, direct or sieve"},
                   {"device", "NAME", "auto, cpu or cuda[:N]"},
                   {"threads", "N", "CPU threads (auto: the CPUs that it was given)"},

@@ -132,6 +132,49 @@ def test_a_wrong_example_is_noticed():
     assert not is_shown_by("a\n", "a\nb\n")
 
 
+def test_the_reference_is_what_the_program_writes(zeroword):
+    written = zeroword.run("manual", "--markdown").stdout
+    is_current = (ROOT / "docs/reference.md").read_text() == written
+    assert is_current, "it is out of date: ./run manual --markdown > docs/reference.md"
+    assert not re.search("@[A-Z_]+@", written)
+
+
+def keys_in(value):
+    if isinstance(value, dict):
+        return set(value) | keys_in(list(value.values()))
+    return set().union(*map(keys_in, value)) if isinstance(value, list) else set()
+
+
+def test_the_reference_has_every_output_field(zeroword, tmp_path):
+    commands = [
+        ["search", "--preset", "sqisign-1", "--dry-run"],
+        ["search", "--preset", "sqisign-1"],
+        ["jobs", "list"],
+        ["list", "--published"],
+        ["import", ROOT / "data/best_primes.csv", "--skip-bad"],
+        ["bench", "babybear", "--op", "add", "--target", "portable"],
+        ["show", "babybear"],
+        ["verify", "babybear"],
+        ["gen", "babybear", "--target", "aarch64", "--out", tmp_path],
+        ["verify", "--library", tmp_path],
+    ]
+    printed = keys_in([zeroword.json(*command) for command in commands])
+    section = (
+        (ROOT / "docs/reference.md").read_text().partition("\n## Output fields")[2].partition("\n## ")[0]
+    )
+    assert {"ns", "mu", "slurm_job"} <= printed
+    assert printed - set(re.findall(r"`(\w+)`", section)) == set()
+
+
+def test_the_reference_has_every_variable_that_the_program_reads():
+    sources = [
+        file for file in project_files() if file.suffix == ".cpp" and ROOT / "tests" not in file.parents
+    ]
+    read = {name for file in sources for name in re.findall(r'"(ZEROWORD_[A-Z_]+)"', file.read_text())}
+    assert "ZEROWORD_HOME" in read
+    assert read <= set(re.findall(r"`(\w+)`", (ROOT / "docs/reference.md").read_text()))
+
+
 def resolves(folder, link, here=None):
     path, _, anchor = link.partition("#")
     target = folder / path if path else here

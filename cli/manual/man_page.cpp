@@ -1,10 +1,9 @@
-// zeroword manual: the help of every command, as roff for `man`.
+// The help of every command, as roff for `man`.
 
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
-#include "cli/completion/candidates.hpp"
-#include "cli/output/terminal.hpp"
+#include "cli/manual/manual.hpp"
 #include "host/number/text.hpp"
 
 namespace zeroword::cli {
@@ -29,6 +28,13 @@ std::string roff_flags(const std::vector<Option>& options) {
     text +=
         fmt::format(".TP\n\\fB{}\\fR{}\n{}\n", roff_text("--" + option.name), value, roff_text(option.help));
   }
+  return text;
+}
+
+std::string roff_definitions(std::span<const Definition> definitions) {
+  std::string text;
+  for (const Definition& one : definitions)
+    text += fmt::format(".TP\n\\fB{}\\fR\n{}\n", roff_text(one.term), roff_text(one.meaning));
   return text;
 }
 
@@ -73,48 +79,23 @@ A \fIPRIME\fR is an expression such as 2\(ha372*3\(ha239\-1, or a published name
 {notes}.SH OPTIONS
 Every command takes these flags.
 {flags}.SH COMMANDS
-{commands}.SH ENVIRONMENT
-.TP
-.B ZEROWORD_HOME
-The folder of the private database and the kernel cache; by default
-.I zeroword
-under $XDG_DATA_HOME or \(ti/.local/share.
-.TP
-.B ZEROWORD_CC
-The C compiler for kernels; by default cc.
-.TP
-.B ZEROWORD_MACHINE
-The name under which this machine's measurements are stored.
-.TP
-.B NO_COLOR
-Turns colour off.
-.PP
-Other variables stand for flags, and are named with them.
-.SH SEE ALSO
+{commands}.SH EXIT STATUS
+{statuses}.SH ENVIRONMENT
+{variables}.SH SEE ALSO
 The full manual is in
 .I share/doc/zeroword
 under the prefix of the installation.
 )";
 
-int print_manual(const Arguments&) {
-  const Command root = program();
-  std::vector<Option> flags = root.options;
-  flags.push_back({"help", "", "print the help of a command"});
-  flags.push_back({"version", "", "in place of a command: print the version"});
-  print(fmt::format(kPage, fmt::arg("version", ZEROWORD_VERSION),
-                    fmt::arg("summary", roff_text(root.summary)), fmt::arg("notes", roff_notes(root.notes)),
-                    fmt::arg("flags", roff_flags(flags)),
-                    fmt::arg("commands", roff_commands(root, root.name))));
-  return 0;
-}
-
 }  // namespace
 
-Command manual_command() {
-  return {.name = "manual",
-          .summary = "Print the man page",
-          .notes = "Example:\n  zeroword manual | man -l -",
-          .run = print_manual};
+std::string man_page(const Command& program) {
+  return fmt::format(
+      kPage, fmt::arg("version", ZEROWORD_VERSION), fmt::arg("summary", roff_text(program.summary)),
+      fmt::arg("notes", roff_notes(program.notes)), fmt::arg("flags", roff_flags(common_flags(program))),
+      fmt::arg("commands", roff_commands(program, program.name)),
+      fmt::arg("statuses", roff_definitions(exit_statuses())),
+      fmt::arg("variables", roff_definitions(environment_variables())));
 }
 
 }  // namespace zeroword::cli
