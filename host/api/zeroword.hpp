@@ -3,7 +3,7 @@
 // A program written against this header compiles with every later release: nothing here is removed or
 // changed, structs gain members only at their ends, and functions gain only parameters that have defaults.
 //
-// A number goes in as text in any notation of docs/notation.md, or as a published name such as "p751", and
+// A number goes in as text in any notation of docs/searching.md, or as a published name such as "p751", and
 // comes out as "0x…". Every function may be called from several threads at once.
 #pragma once
 
@@ -55,7 +55,7 @@ enum class Primality { not_prime, probable, proved };
 
 struct Verdict {
   Primality primality = Primality::not_prime;
-  std::string certificate;  // where it is proved; docs/proofs.md gives the format
+  std::string certificate;  // where it is proved; docs/searching.md gives the format
   std::string reason;       // why it is not prime, or only probable
 };
 

@@ -1,5 +1,5 @@
 // Reads numbers as people write them: Sage, Magma, GP, Python, C, LaTeX, HTML and typeset text.
-// docs/notation.md is the reference. Text that cannot be read gives an InputError that names the cause.
+// docs/searching.md lists the forms. Text that cannot be read gives an InputError that names the cause.
 // Nothing here tests primality: see host/primality/verify.hpp.
 #pragma once
 

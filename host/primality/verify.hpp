@@ -1,4 +1,4 @@
-// Primality of any number, and the checking of certificates. docs/proofs.md gives the theorems.
+// Primality of any number, and the checking of certificates. docs/searching.md gives the theorems.
 #pragma once
 
 #include <string>
