@@ -24,6 +24,9 @@ test_packages=(
 # The Arm targets, the NEON engine and a processor without ADX are tested under emulation.
 test_packages+=(qemu-user gcc-arm-linux-gnueabihf libc6-dev-armhf-cross "llvm-19|llvm-18")
 [[ $HOSTTYPE == aarch64 ]] || test_packages+=(g++-aarch64-linux-gnu)
+# Generated libraries are linked for macOS, and run for Windows.
+test_packages+=("lld-19|lld-18" gdb)
+[[ $HOSTTYPE != x86_64 ]] || test_packages+=(gcc-mingw-w64-x86-64-win32 wine wine64)
 
 # Prints those of its arguments that no installed package satisfies.
 missing_packages() {

@@ -55,6 +55,10 @@ int generate_library(const Arguments& arguments) {
     files.back().text += event.piece().text();
   });
   if (!library.warning().empty()) warn(printable(library.warning()));
+  const auto yields = [&](const std::string& file) { return package::yields_to_project(directory, file); };
+  std::erase_if(files, [&](const field::SourceFile& file) { return yields(file.name); });
+  if (std::erase_if(names, yields) != 0)
+    warn("the directory has a CMakeLists.txt of its own, so the library's is not written");
   package::write_library(directory, request.name(), p, files, arguments.has("force"));
 
   write_record(format, {{"directory", directory},

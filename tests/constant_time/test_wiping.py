@@ -78,9 +78,10 @@ def test_nothing_of_a_key_stays_on_the_stack(generate, prime, target, algorithms
 def test_the_frames_for_avx512_are_within_the_bound(generate, target):
     """From the text, since few processors can run them."""
     folder = generate("p434", target)
-    frames = re.findall(r"sub rsp, (\d+)", (folder / "fp_kernels.S").read_text())
+    functions = (folder / "fp_kernels.S").read_text().split("\n.zw_end ")
+    frames = [sum(map(int, re.findall(r"^  sub rsp, (\d+)", text, re.M))) for text in functions]
     bound = re.search(r"#define FP2_KERNEL_STACK (\d+)", (folder / "fp.c").read_text())[1]
-    assert max(map(int, frames)) + 128 <= int(bound)
+    assert max(frames) + 128 <= int(bound)
 
 
 def test_every_entry_with_a_key_is_checked(tmp_path):

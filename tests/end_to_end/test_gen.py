@@ -182,7 +182,8 @@ def test_nothing_stale_links(zeroword, tmp_path):
     shutil.copy(folder / "libfp.a", tmp_path / "installed.a")
     assert link("installed.a").returncode == 0
     quick_gen(zeroword, folder, P107, "portable", "--force")
-    assert {*contents(folder)} == {"Makefile", "fp.h", "fp.c", "fp_kernels.c", "fp_test.c", "fp_bench.c"}
+    sources = {"fp.h", "fp.c", "fp_kernels.c", "fp_test.c", "fp_bench.c"}
+    assert {*contents(folder)} == {"Makefile", "CMakeLists.txt", *sources}
     assert "fp_prime_and_layout" in link("installed.a").stderr
     assert make(folder, "CFLAGS=-O0").returncode == 0 and link("fp/libfp.a").returncode == 0
 

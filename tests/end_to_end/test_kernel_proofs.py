@@ -43,7 +43,7 @@ def refused(zeroword, folder):
 
 
 def exported(file):
-    return set(re.findall(r"^\.globl (\w+)", file.read_text(), re.M))
+    return set(re.findall(r"^\.zw_kernel (\w+)", file.read_text(), re.M))
 
 
 @pytest.mark.parametrize(
@@ -77,12 +77,18 @@ def test_every_format_has_a_row_for_each_kernel(zeroword, library):
 
 
 def test_a_dropped_carry_fails_its_kernel_alone(zeroword, library):
-    edit(library / "fq_kernels.S", r"(^fq_add:(?:.*\n)+?\s*)adcs?\b", r"\1add")
+    edit(library / "fq_kernels.S", r"(^\.zw_kernel fq_add,(?:.*\n)+?\s*)adcs?\b", r"\1add")
     assert list(refused(zeroword, library)) == ["fq_add"]
 
 
+def test_a_changed_macro_fails_every_kernel(zeroword, library):
+    edit(library / "fq_kernels.S", "hint #34", "mov x0, x1")
+    reasons = refused(zeroword, library)
+    assert set(reasons) == exported(library / "fq_kernels.S") and "macros" in reasons["fq_mul"]
+
+
 def test_an_unknown_directive_fails_every_kernel(zeroword, library):
-    edit(library / "fq_kernels.S", r"^fq_add:", "fq_add:\n  .inst 0xd503201f")
+    edit(library / "fq_kernels.S", r"^\.zw_end fq_add", "  .inst 0xd503201f\n.zw_end fq_add")
     assert set(refused(zeroword, library)) == exported(library / "fq_kernels.S")
 
 
@@ -106,7 +112,8 @@ def test_an_edited_header_is_not_proved(zeroword, library, pattern, replacement,
 
 
 def test_every_assembler_file_counts(zeroword, library):
-    (library / "more.S").write_text(".text\n.globl fq_more\nfq_more:\n  ret\n")
+    prelude = (library / "fq_kernels.S").read_text().split("/* ---- fq_")[0]
+    (library / "more.S").write_text(prelude + ".text\n.zw_kernel fq_more, 0, scalar\n  ret\n")
     assert list(refused(zeroword, library)) == ["fq_more"]
     edit(library / "fq.h", r"^ \* \| kernel", " * | tested fq_more\n * | kernel")
     assert verdicts(zeroword, library)["fq_more"]["verdict"] == "tested only"

@@ -165,6 +165,15 @@ void require_room(const fs::path& directory, const std::string& name, const Inte
   }
 }
 
+bool yields_to_project(const fs::path& directory, const std::string& file) {
+  std::error_code ignored;
+  if (file != "CMakeLists.txt" || !fs::is_regular_file(directory / file, ignored)) return false;
+  std::ifstream stream(directory / file);
+  std::string first_line;
+  std::getline(stream, first_line);
+  return first_line.find(kChecksumLabel) == std::string::npos;
+}
+
 void write_library(const fs::path& directory, const std::string& name, const Integer& p,
                    std::span<const field::SourceFile> files, bool force) {
   field::require_name(name);

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "host/codegen/machines/object_format.hpp"
 #include "host/codegen/run/guest/execution.hpp"
 #include "host/codegen/run/guest/guest.hpp"
 #include "host/proof/proof.hpp"
@@ -65,9 +66,12 @@ class Assembled {
   std::shared_ptr<const codegen::Guest> guest_;
 };
 
-// A line for each kernel that is not proved, or the reason why the text cannot be read.
-inline std::string objections(const Promises& promises, std::string_view assembler) {
+// A line for each kernel that is not proved, or the reason why the text cannot be read. A body gets its
+// prelude.
+inline std::string objections(const Promises& promises, std::string assembler) {
   if (promises.contracts.empty()) return "the header has no contract";
+  if (codegen::kernels_body(assembler).size() == assembler.size() && covers_target(promises.target))
+    assembler.insert(0, kernels_prelude(codegen::find_target(promises.target)));
   std::string text;
   try {
     for (const auto& [symbol, failure] : prove_kernels(promises, assembler)) {
@@ -79,7 +83,7 @@ inline std::string objections(const Promises& promises, std::string_view assembl
   return text;
 }
 
-// A whole source file around these statements, which semicolons separate. `@` in them stands for the name.
+// A function around these statements, which semicolons separate. `@` in them stands for the name.
 std::string source_of(const codegen::Target& target, const std::string& name, const std::string& statements);
 
 }  // namespace zeroword::proof

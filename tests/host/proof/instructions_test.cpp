@@ -36,7 +36,7 @@ void add_forms(Snippets& snippets, const Snippets& mnemonics, const Snippets& op
 
 // Two constants, each in eight lanes.
 std::string snippet_constants() {
-  std::string text = ";.section .rodata;.p2align 6;.L@_constants:";
+  std::string text = ";.zw_constants;.p2align 6;.L@_constants:";
   for (int i = 0; i < 16; ++i) text += i < 8 ? ";.quad 0xfedcba9876543211" : ";.quad 0xfffffffffffff";
   return text;
 }
@@ -159,7 +159,7 @@ InstructionSet arm_instructions(int bits) {
               {"A, B, C, cs", "A, B, C, hs", "A, xzr, xzr, cc", "A, B, B, lo"});
     all.insert(all.end(), {"umulh A, B, C", "mov A, #-19", "ldp A, B, [P, #16]",
                            "mov S, P; ldp S, A, [S, #8]", "stp A, B, [sp, #-16]!; ldp B, A, [sp], #16",
-                           "adrp S, .L@_constants; add S, S, :lo12:.L@_constants; ldp A, B, [S, #56]"});
+                           ".zw_address S, .L@_constants; ldp A, B, [S, #56]"});
     return set;
   }
   // The assembler writes an instruction with #0xffffffff as its opposite.
@@ -255,7 +255,7 @@ void compare_instructions(const codegen::Target& target, const std::string& defi
           absl::StrReplaceAll(fmt::format("{};{};{}", set.prologue, statements, set.epilogue),
                               {{"A", a}, {"B", b}, {"C", c}, {"D", d}, {"S", scratch}, {"P", pointer}}));
       const Contract contract = snippet_contract(name, target.word_bits);
-      const Listing listing = read_listing(source);
+      const Listing listing = read_listing(kernels_prelude(target) + source);
       try {
         Machine machine = run_kernel(promises, contract, listing);
         const std::vector<Term> results = machine.limbs_of(contract.results[0].operand);

@@ -12,6 +12,7 @@ namespace {
 // Of the contract or of the statements.
 struct WrongEdit {
   std::string from, to, reason;
+  bool is_of_file = false;  // with the prelude and the entry
 };
 
 void expect_refusals(std::string_view target_name, const std::string& contract, const std::string& statements,
@@ -23,7 +24,10 @@ void expect_refusals(std::string_view target_name, const std::string& contract, 
     };
     const std::string header =
         absl::StrReplaceAll(";" + edited(contract), {{";", "\n" + std::string(kContractMargin)}});
-    return objections(read_promises(header), source_of(target, "add", edited(statements)));
+    return objections(read_promises(header),
+                      edit.is_of_file
+                          ? edited(kernels_prelude(target) + source_of(target, "add", statements))
+                          : kernels_prelude(target) + source_of(target, "add", edited(statements)));
   };
   ASSERT_EQ(judged({}), "");
   for (const WrongEdit& edit : edits)
@@ -37,6 +41,7 @@ std::string sum_contract(std::string_view layout, std::string_view p, int limbs)
       layout, p, limbs);
 }
 
+constexpr const char* kWrongFrame = "macros are absent, changed";
 constexpr const char* kWrongValue = "not shown that z has the value";
 constexpr const char* kWrongBound = "not shown that z is within its bound";
 
@@ -49,17 +54,29 @@ TEST(WrongText, X64) {
       "sub rbx, -1; sbb r8, [rip+.Lp+0];" +
           selection +
           "mov [rdi+0], rax; mov [rdi+8], rcx; pop rbx; ret;"
-          ".section .rodata; .Lp:; .quad 0x7fffffffffffffff",
+          ".zw_constants; .Lp:; .quad 0x7fffffffffffffff",
       {{"pop rbx", "pop rbx; bswap rax", "does not know this instruction"},
        {"pop rbx", "pop rbx; .byte 0x90", "does not know this directive"},
        {"pop rbx", "pop rbx; #define rax rcx", "neither an instruction"},
        {"pop rbx", "pop rbx // \\", "backslash"},
        {"pop rbx", "pop rbx /* ", "no whole comment"},
-       {"ret;", "ret; .globl other; other:; ret;", "other: the header has no contract"},
+       {"ret;", "ret; .zw_kernel other, 0, scalar; ret;", "other: the header has no contract"},
+       {"ret;", "ret; .globl other; other:; ret;", "does not know this directive"},
+       {"pop rbx", "pop rbx; .zw_part inner", "does not return"},
+       {"pop rbx", "pop rbx; .zw_forward add, 3, 24", "does not know this macro"},
+       {"pop rbx", "pop rbx; .zw_popped rbx nop", "only plain words"},
+       {"pop rbx", "pop rbx; .purgem .zw_end", "does not know this directive"},
+       {"pop rbx", "pop rbx; .Lzw.prefixed:", "label is malformed"},
+       {"pop rbx", "pop rbx; cmp rax, rax; .zw_address rax, .Lp", "does not know this instruction"},
+       {"mov rsi, rdx", "mov rsi, r8", kWrongFrame, true},
+       {"endbr64", "ret", kWrongFrame, true},
+       {"/* ---- The frame", "#define adc add\n/* ---- The frame", "other than a comment", true},
+       {"/* ---- The frame", "/* /* ---- The frame", "no whole comment", true},
+       {"add, 3, scalar", "add, 2, scalar", "no limb of an operand", true},
        {"ret;", "", "does not return"},
        {"pop rbx", "pop rbx // \rxor eax, eax", "control character"},
-       {"pop rbx", R"(pop rbx; .hidden "/*"; xor eax, eax; // */)", "quotation mark"},
-       {"pop rbx", "pop rbx; .type add, %gnu_indirect_function", "type of symbol"},
+       {"pop rbx", R"(pop rbx; .hidden "/*"; xor eax, eax; // */)", "does not know this directive"},
+       {"pop rbx", "pop rbx; .type add, %gnu_indirect_function", "does not know this directive"},
        {".Lp", "8", "label is malformed"},
        {".Lp", "rax", "a label that is used"},
        {"mov rax, [rsi+0]", "push rsi; mov rax, [[rsp]]; pop rsi", "starts with a register"},
@@ -119,6 +136,11 @@ TEST(WrongText, Aarch64) {
       "x20, cc;"
       "stp x3, x4, [x0, #0]; ldp x19, x20, [sp], #16; ret",
       {{"ret", "rbit x3, x3; ret", "does not know this instruction"},
+       {"@PAGEOFF", "@PAGE", kWrongFrame, true},
+       {"stp x19", ".zw_enter; stp x19", "jumps to no known place"},
+       {"ret", ".zw_leave; ret", "not the return address"},
+       {"ldp x19, x20, [sp], #16", ".zw_enter; ldp x19, x20, [sp], #16; .zw_leave", "not the return address"},
+       {"target aarch64", "target x64", "another instruction set"},
        {"ret", ".inst 0; ret", "does not know this directive"},
        {"ret", "mov w3, w4; ret", "a register was expected"},
        {"x19, cc", "x19, eq", "does not know this condition"},
@@ -172,9 +194,10 @@ TEST(WrongText, Avx2) {
       "[rdx+32];"
       "vpsrlq ymm2, ymm0, 29; vpand ymm0, ymm0, [rip+.Lmask+0]; vpaddq ymm1, ymm1, ymm2; vmovdqu [rdi+0], "
       "ymm0;"
-      "vmovdqu [rdi+32], ymm1; vzeroupper; ret; .section .rodata; .Lmask:; .quad 0x1fffffff, 0x1fffffff; "
+      "vmovdqu [rdi+32], ymm1; vzeroupper; ret; .zw_constants; .Lmask:; .quad 0x1fffffff, 0x1fffffff; "
       ".quad 0x1fffffff, 0x1fffffff",
       {{"vpaddq ymm1, ymm1, ymm2", "vpaddd ymm1, ymm1, ymm2", "does not know this instruction"},
+       {"3, vector", "3, scalar", "not the one for the target's registers", true},
        {"ymm2", "xmm2", "a register of the target's lanes"},
        {"ymm2", "ymm16", "not from 0 to 15"},
        {"vpand ", "vpandq ", "may lack the instruction"},

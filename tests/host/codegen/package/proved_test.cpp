@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "host/codegen/machines/object_format.hpp"
 #include "host/codegen/package/verify.hpp"
 #include "tests/support/refusal.hpp"
 
@@ -44,7 +45,7 @@ TEST(ProvedLibrary, ARefusedPinIsNamedWithTheWayOut) {
 TEST(ProvedLibrary, AKernelOfAPartThatIsRefusedOrHasNoContractIsTestedOnly) {
   field::Plan plan = right_plan();
   const auto idle = [](const std::string& name) {
-    return ".text\n.globl " + name + "\n" + name + ":\n  ret\n";
+    return ".text" + codegen::function_opening({.name = name}, 8, false) + "  ret\n.zw_end " + name + "\n";
   };
   const field::Part part{
       .kernels = field::contract_above(plan, {.name = "fp_wrong", .parameters = {{"r"}}},

@@ -134,6 +134,11 @@ class Reader {
   void note_directive(Text name, Text rest) {
     static const std::map<Text, int> sizes = {{".byte", 1}, {".short", 2}, {".long", 4}, {".quad", 8}};
     std::vector<std::uint8_t>& constants = listing_.constants;
+    if (name == ".zw_kernel" || name == ".zw_part") {
+      const std::string symbol(trimmed(take_until(rest, ",")));
+      listing_.line_of[symbol] = listing_.lines.size();
+      if (name == ".zw_kernel") listing_.last_exported = symbol;
+    }
     if (name == ".globl") listing_.last_exported = rest;
     if (name == ".macro" || name == ".rept") throw std::runtime_error("the machine expands no macro");
     if (name == ".zero") constants.resize(constants.size() + number_in(rest));

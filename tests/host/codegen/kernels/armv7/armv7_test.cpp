@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "host/base/process.hpp"
+#include "host/codegen/machines/object_format.hpp"
 #include "host/codegen/run/guest/guest.hpp"
 #include "host/codegen/run/toolchain.hpp"
 #include "tests/host/codegen/kernels/support.hpp"
@@ -32,7 +33,7 @@ class Armv7 : public testing::Test {
   // The object's disassembly.
   std::string assemble(const std::string& text, std::vector<std::string> command) const {
     const std::string source = scratch_.path() / "kernel.S", object = scratch_.path() / "kernel.o";
-    std::ofstream(source) << text;
+    std::ofstream(source) << kernels_prelude(target_) << text;
     command.insert(command.end(), {"-Wa,--fatal-warnings", "-c", source, "-o", object});
     const ProcessResult built = run_process(command);
     if (built.status != 0) throw Error(built.output);
