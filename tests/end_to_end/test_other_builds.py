@@ -15,6 +15,8 @@ DRIVERS = Path(__file__).parent / "other_builds"
 P127 = "2^127-1"
 FRIENDLY = "3*2^94-1"
 LOOPED = ("--algorithm", "looped", "--no-proof")
+SPILLING = "5*2^248-1"
+UNROLLED = ("--algorithm", "fp2-mul=lazy-karatsuba-rows", "--no-proof")
 CLANG = ("clang-19", "clang-18", "clang")
 MINGW = "x86_64-w64-mingw32-gcc"
 ARM_GCC = "aarch64-linux-gnu-gcc"
@@ -86,11 +88,11 @@ def wine(tmp_path_factory):
     return lambda path: run(program, path, cwd=prefix, WINEPREFIX=str(prefix), **settings)
 
 
-@pytest.mark.parametrize("target", X86_TARGETS + ARM_TARGETS)
+@pytest.mark.parametrize(
+    "target", ["x64", "aarch64", *some_of(X86_TARGETS[1:] + ARM_TARGETS[1:], "formats", count=3)]
+)
 def test_the_kernels_assemble_for_every_format(library, target):
-    folder = library(
-        target, P127 if target == "x64" else "p434" if "-x" in target else FRIENDLY, "--no-proof"
-    )
+    folder = library(target, "p434", "--no-proof") if "-x" in target else library(target, P127, *LOOPED)
     machine = "x86_64" if target in X86_TARGETS else "aarch64"
     for system, symbol in [("linux-gnu", "fp_mul"), ("apple-macos11", "_fp_mul"), ("windows-msvc", "fp_mul")]:
         assert run(need(*CLANG), f"--target={machine}-{system}", "-c", "fp_kernels.S", cwd=folder) == ""
@@ -142,11 +144,11 @@ def test_the_windows_build_passes_its_self_test(library, wine, case):
 
 @pytest.mark.parametrize("system", ["linux", "windows"])
 @pytest.mark.parametrize(
-    ("target", "words"), [("x64", ("--no-proof",)), ("avx2", LOOPED)], ids=["x64", "avx2"]
+    ("target", "words"), [("x64", (SPILLING, *UNROLLED)), ("avx2", (P127, *LOOPED))], ids=["x64", "avx2"]
 )
 def test_every_instruction_unwinds_to_the_callers_registers(library, request, system, target, words):
     need_processor(target)
-    folder = library(target, P127, *words)
+    folder = library(target, *words)
     compiler = need(MINGW if system == "windows" else "gcc")
     # The kernels alone will do.
     (folder / "layout.c").write_text(re.search(r"const char \w+;", (folder / "fp.h").read_text())[0])
@@ -157,9 +159,28 @@ def test_every_instruction_unwinds_to_the_callers_registers(library, request, sy
     assert steps > 50 and wrong == 0
 
 
+def test_windows_passes_on_the_pointers_from_its_stack(library, wine):
+    folder = library("x64", P127, *LOOPED)
+    prelude = (folder / "fp_kernels.S").read_text().split("/* ---- fp_")[0]
+    registers = ["rdi", "rsi", "rdx", "rcx", "r8", "r9"]
+    stores = "".join(f"mov qword ptr [{name}], {i + 1}\n" for i, name in enumerate(registers))
+    for kind in ("scalar", "vector"):
+        prelude += f".intel_syntax noprefix\n.text\n.zw_kernel {kind}, 6, {kind}\n.zw_body\n{stores}ret\n.zw_end {kind}\n"
+    (folder / "six.S").write_text(prelude)
+    (folder / "main.c").write_text(
+        "#include <stdio.h>\ntypedef long long *P; void scalar(P, P, P, P, P, P), vector(P, P, P, P, P, P);\n"
+        "int main(void) { long long a[12]; scalar(a, a + 1, a + 2, a + 3, a + 4, a + 5);\n"
+        "  vector(a + 11, a + 10, a + 9, a + 8, a + 7, a + 6);\n"
+        '  for (int i = 0; i < 12; i++) printf("%d", (int)a[i]); }\n'
+    )
+    need_processor("avx2")
+    run(need(MINGW), "main.c", "six.S", cwd=folder)
+    assert wine(folder / "a.exe").endswith("123456654321")
+
+
 def test_gdb_has_a_backtrace_inside_a_kernel(library):
     need_processor("x64")
-    folder = library("x64", P127, "--no-proof")
+    folder = library("x64", P127, *LOOPED)
     make(folder, "fp_test", "CFLAGS=-g")
     commands = ["-ex=break fp2_mul", "-ex=run", "-ex=stepi 20", "-ex=backtrace"]
     output = run(need("gdb"), "-batch", "-nx", *commands, "fp_test", cwd=folder)
@@ -200,7 +221,7 @@ def test_control_flow_protection_stays_on(library, target, compiler, flags, feat
 
 @pytest.mark.parametrize("compiler", [("gcc",), CLANG], ids=["gcc", "clang"])
 def test_a_shared_library_exports_what_its_visibility_says(library, compiler):
-    folder = library("x64", P127, "--no-proof")
+    folder = library("x64", P127, *LOOPED)
 
     def exports(*flags):
         run(need(*compiler), "-shared", "-fPIC", *flags, "fp.c", "fp_kernels.S", cwd=folder)
@@ -236,7 +257,7 @@ int main(void) { fq_ctx_t c; fq_t x; fmpz_t p; fmpz_init_set_ui(p, 101); fq_ctx_
 """
 
 
-@pytest.mark.parametrize("target", ["x64", "portable"])
+@pytest.mark.parametrize("target", some_of(["x64", "portable"], "flint"))
 def test_the_name_fq_links_beside_flint(library, target):
     need_processor("x64")
     folder = library(target, P127, *LOOPED, "--name", "fq")

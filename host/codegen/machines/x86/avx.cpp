@@ -46,7 +46,7 @@ class AvxEmitter : public Mover {
     }
     // The caller of a part clears the upper halves, once.
     if (!function_.is_part) listing_.print("vzeroupper", {});
-    return listing_.finish_aligned(8 * unit_.lanes * registers_.stack_slots());
+    return listing_.finish_aligned({}, 8 * unit_.lanes * registers_.stack_slots());
   }
 
   void move(const Place& to, const Place& from) override {

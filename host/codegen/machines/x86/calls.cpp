@@ -18,7 +18,6 @@ std::string emit_x86_calls(const Function& function, int lanes, std::string (*em
     return fmt::format("[rsp+{}]", function.scratch_limbs * limb_bytes + 8 * slot);
   };
   for (int i = 0; i < scratch; ++i) listing.print("mov", {saved(i), register_of(i)});
-  listing.print("mov", {saved(scratch), "rbx"});
   for (const Call& call : function.calls) {
     if (call.times > 1) {
       listing.print("mov", {"rbx", "0"});
@@ -38,10 +37,9 @@ std::string emit_x86_calls(const Function& function, int lanes, std::string (*em
     listing.print("cmp", {"rbx", std::to_string(call.times)});
     listing.print("jne", {"2b"});
   }
-  listing.print("mov", {"rbx", saved(scratch)});
   if (lanes > 1) listing.print("vzeroupper", {});
-  const int frame = function.scratch_limbs * limb_bytes + 8 * (scratch + 1);
-  return parts + listing.finish_aligned(frame);
+  const int frame = function.scratch_limbs * limb_bytes + 8 * scratch;
+  return parts + listing.finish_aligned({kRbx}, frame);
 }
 
 }  // namespace zeroword::codegen

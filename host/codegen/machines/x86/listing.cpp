@@ -63,23 +63,24 @@ std::string X86Listing::address(const Place& place) {
 }
 
 std::string X86Listing::finish(const std::vector<int>& saved, int bytes) const {
-  std::string pushes, pops;
-  for (const int number : saved) {
-    pushes += fmt::format("  push {0}\n.zw_pushed {0}\n", general_register(number));
-    pops.insert(0, fmt::format("  pop {0}\n.zw_popped {0}\n", general_register(number)));
-  }
-  if (bytes != 0) pops.insert(0, fmt::format("  add rsp, {0}\n.zw_shrunk {0}\n", bytes));
-  return text_between(pushes + x86_growth(bytes, true) + ".zw_body\n", pops);
+  return text_between(saved, x86_growth(bytes, true) + ".zw_body\n",
+                      bytes == 0 ? "" : fmt::format("  add rsp, {0}\n.zw_shrunk {0}\n", bytes));
 }
 
-std::string X86Listing::finish_aligned(int bytes) const {
-  if (bytes == 0) return finish({}, 0);
-  return text_between("  push rbp\n.zw_pushed rbp\n  mov rbp, rsp\n.zw_framed rbp\n.zw_body\n" +
+std::string X86Listing::finish_aligned(const std::vector<int>& saved, int bytes) const {
+  if (bytes == 0) return finish(saved, 0);
+  return text_between(saved,
+                      "  push rbp\n.zw_pushed rbp\n  mov rbp, rsp\n.zw_framed rbp\n.zw_body\n" +
                           x86_growth(bytes, false) + "  and rsp, -64\n",
                       "  leave\n.zw_unframed rsp\n.zw_popped rbp\n");
 }
 
-std::string X86Listing::text_between(const std::string& prologue, const std::string& epilogue) const {
+std::string X86Listing::text_between(const std::vector<int>& saved, std::string prologue,
+                                     std::string epilogue) const {
+  for (std::size_t i = saved.size(); i-- > 0;) {
+    prologue.insert(0, fmt::format("  push {0}\n.zw_pushed {0}\n", general_register(saved[i])));
+    epilogue += fmt::format("  pop {0}\n.zw_popped {0}\n", general_register(saved[i]));
+  }
   std::string text = fmt::format(
       "{1}.intel_syntax noprefix\n.text\n.p2align 6{2}{3}{4}{5}  ret\n.zw_end {0}\n"
       ".zw_constants\n.p2align 6\n.L{0}_constants:\n",

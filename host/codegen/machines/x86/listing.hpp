@@ -51,11 +51,11 @@ class X86Listing {
 
   // The whole source. It pushes the `saved` registers, and then makes a frame of `bytes`.
   std::string finish(const std::vector<int>& saved, int bytes) const;
-  // The same with rbp above the frame, and rsp a multiple of 64. Without bytes there is no frame.
-  std::string finish_aligned(int bytes) const;
+  // The same with rbp above the frame, and rsp a multiple of 64.
+  std::string finish_aligned(const std::vector<int>& saved, int bytes) const;
 
  private:
-  std::string text_between(const std::string& prologue, const std::string& epilogue) const;
+  std::string text_between(const std::vector<int>& saved, std::string prologue, std::string epilogue) const;
 
   const Function& function_;
   int lanes_;

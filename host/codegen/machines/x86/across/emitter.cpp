@@ -60,7 +60,7 @@ class AcrossAvxEmitter {
     const int bytes = 8 * code_.lanes * vectors_.allocator().stack_slots() +
                       16 * std::max(masks_.allocator().stack_slots(), scalars_.allocator().stack_slots());
     listing_.print("vzeroupper", {});
-    return listing_.finish_aligned(bytes) + listing_.tables();
+    return listing_.finish_aligned({}, bytes) + listing_.tables();
   }
 
  private:
