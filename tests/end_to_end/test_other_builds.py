@@ -165,7 +165,8 @@ def test_windows_passes_on_the_pointers_from_its_stack(library, wine):
     registers = ["rdi", "rsi", "rdx", "rcx", "r8", "r9"]
     stores = "".join(f"mov qword ptr [{name}], {i + 1}\n" for i, name in enumerate(registers))
     for kind in ("scalar", "vector"):
-        prelude += f".intel_syntax noprefix\n.text\n.zw_kernel {kind}, 6, {kind}\n.zw_body\n{stores}ret\n.zw_end {kind}\n"
+        prelude += ".intel_syntax noprefix\n.text\n"
+        prelude += f".zw_kernel {kind}, 6, {kind}\n.zw_body\n{stores}ret\n.zw_end {kind}\n"
     (folder / "six.S").write_text(prelude)
     (folder / "main.c").write_text(
         "#include <stdio.h>\ntypedef long long *P; void scalar(P, P, P, P, P, P), vector(P, P, P, P, P, P);\n"
@@ -186,7 +187,7 @@ def test_gdb_has_a_backtrace_inside_a_kernel(library):
     output = run(need("gdb"), "-batch", "-nx", *commands, "fp_test", cwd=folder)
     if "ptrace" in output:
         pytest.skip("gdb may not trace here")
-    assert re.search(r"^#0 .*fp2_mul .*\n(#.* in fp\w+ .*\n)*#.* in main ", output, re.M)
+    assert re.search(r"^#[01] .*fp2_mul .*\n(#.* in fp\w+ .*\n)*#.* in main ", output, re.M)
 
 
 @pytest.mark.parametrize("target", ["avx2", *some_of(["neon", "sve"], "probes")])

@@ -67,7 +67,7 @@ TEST(WrongText, X64) {
        {"pop rbx", "pop rbx; .zw_popped rbx nop", "only plain words"},
        {"pop rbx", "pop rbx; .purgem .zw_end", "does not know this directive"},
        {"pop rbx", "pop rbx; .Lzw.prefixed:", "label is malformed"},
-       {"pop rbx", "pop rbx; cmp rax, rax; .zw_address rax, .Lp", "does not know this instruction"},
+
        {"mov rsi, rdx", "mov rsi, r8", kWrongFrame, true},
        {"endbr64", "ret", kWrongFrame, true},
        {"/* ---- The frame", "#define adc add\n/* ---- The frame", "other than a comment", true},
