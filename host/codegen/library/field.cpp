@@ -19,7 +19,7 @@ namespace {
 // that the Makefile gives them, and calls between them are direct, as they are in a static library.
 std::vector<codegen::Source> sources_to_load(const Plan& plan, Purpose purpose, std::span<const Part> parts) {
   const Sources sources =
-      library_sources(plan, parts, purpose == Purpose::kUse ? Packaging::kJoinedCore : Packaging::kJoined);
+      library_sources(plan, parts, purpose == Purpose::kExport ? Packaging::kJoined : Packaging::kJoinedCore);
   const bool is_c = plan.target->language == codegen::Language::kC;
   std::vector<codegen::Source> texts{
       {"#include <stddef.h>\n#include <stdint.h>\n#pragma GCC visibility push(protected)\n" +
@@ -122,7 +122,8 @@ const Binding& Field::bind(const std::string& name, decltype(Binding::relay) rel
 void Field::bind_api(int degree, Purpose purpose, const std::map<std::string, Counter>& counters) {
   functions_[degree].degree = degree;
   for (const ApiFunction& function : api()) {
-    if (!function.is_in(degree, degrees_.size() > 2) || (function.is_convenience && purpose == Purpose::kUse))
+    if (!function.is_in(degree, degrees_.size() > 2) ||
+        (function.is_convenience && purpose != Purpose::kExport))
       continue;
     const std::string name = function.symbol(degree);
     const auto relay = [this, &function, name, degree,

@@ -31,8 +31,8 @@ class Elements {
 };
 
 // For a check alone, the functions around the kernels are not optimised: they compile in a quarter of the
-// time. For use, the conveniences are left out.
-enum class Purpose { kUse, kCheck };
+// time. Only the check of what is exported has the conveniences, which add a fifth to that.
+enum class Purpose { kUse, kCheck, kExport };
 
 // Sees each call before it is made. Where it gives a result, the call is not made.
 using Observer = std::function<std::optional<std::uint64_t>(const Binding&, std::span<codegen::Argument>)>;

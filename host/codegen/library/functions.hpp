@@ -50,7 +50,7 @@ struct Entry {
 };
 
 // The C API of one field. The table in api.cpp says what each does, and which fields have it. An element is
-// `degree` consecutive fp_t. The conveniences are bound only for Purpose::kCheck.
+// `degree` consecutive fp_t. The conveniences are bound only for Purpose::kExport.
 struct Functions {
   using Out = std::uint64_t*;
   using In = const std::uint64_t*;

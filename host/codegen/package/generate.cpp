@@ -85,11 +85,11 @@ Library generate(Request request, const GpuCheck& check_on_gpu, const std::stop_
     if (tower) parts.push_back(tower::library_part(plan, *tower));
     return parts;
   };
-  // Bad words and names are refused before the tuning.
-  if (request.formulas)
+  const std::string missing = codegen::missing_features(*plan.target);
+  // Bad words and names are refused before any tuning, although that takes the library's text once more.
+  if (request.formulas && missing.empty() && leaves_a_choice(open))
     require_free_names(plan, pin_routines(plan, formulas, formula_words).routines, other_parts());
 
-  const std::string missing = codegen::missing_features(*plan.target);
   std::optional<codegen::KernelCache> cache;  // only where the target runs
   if (!is_for_gpu && missing.empty()) plan = field::measured_plan(wanted, cache.emplace(), stop);
   PinnedRoutines pinned = pin_routines(plan, formulas, formula_words);
@@ -107,7 +107,7 @@ Library generate(Request request, const GpuCheck& check_on_gpu, const std::stop_
 
   if (cache) {
     const auto loaded = std::make_shared<const formula::LoadedFormulas>(plan, routines, parts, *cache,
-                                                                        field::Purpose::kCheck);
+                                                                        field::Purpose::kExport);
     if (ladder) const ladder::Ladder checked({loaded, &loaded->field()}, *ladder);
   } else if (!is_for_gpu) {
     library.warning = fmt::format(

@@ -72,7 +72,7 @@ void check_library(const Request& request, int cases = 16) {
   const codegen::ScratchDirectory scratch;
   // The Makefile's level costs most of the time, so only some libraries get it.
   const Field field(plan, scratch.cache(),
-                    test::chance_of(command_line(plan))() % 3 == 0 ? Purpose::kUse : Purpose::kCheck);
+                    test::chance_of(command_line(plan))() % 3 == 0 ? Purpose::kUse : Purpose::kExport);
   EXPECT_NO_THROW(check_field(field, cases, test::seed()));
   check_long_chain(field, field.fp());
   check_long_chain(field, field.fp2());
