@@ -1,5 +1,5 @@
-"""No entry that takes a key or an exponent leaves anything on the stack that depends on it. The control is
-the same library without its calls of the wiping.
+"""No entry that takes a key or a secret exponent leaves anything on the stack that depends on it. The
+control is the same library without its calls of the wiping.
 
 By default the seed chooses some libraries, and a compiler and level for each. ZEROWORD_SWEEP=all takes all.
 """
@@ -88,6 +88,8 @@ def test_every_entry_with_a_key_is_checked(tmp_path):
     with fresh_zeroword() as zeroword:
         words = ["--target", "armv7", "--ladder", "--tower", 12, "--out", tmp_path]
         zeroword.run("gen", "2^61-1", *words)
-    takers = re.findall(r"^\w+ (\w+)\(.*(?:exponent|scalar|key).*\);", (tmp_path / "fp.h").read_text(), re.M)
+    takers = re.findall(
+        r"^\w+ (\w+)(?<!_vartime)\(.*(?:exponent|scalar|key).*\);", (tmp_path / "fp.h").read_text(), re.M
+    )
     driver = (HERE / "stack_residue.c").read_text()
     assert len(takers) >= 4 and all(f" {name}(" in driver for name in takers)

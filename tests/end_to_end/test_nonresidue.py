@@ -1,5 +1,6 @@
 """`--nonresidue`, which chooses the square of i."""
 
+import itertools
 import re
 import shlex
 
@@ -19,8 +20,8 @@ GENERATORS = """
 0x00ea6040e700403170dc5a51b1b140d5532777ee6651cecbe7223ece0799c9de5cf89984bff76fe6b26bfefa6ea16afe
 0x00690d665d446f7bd960736bcbb2efb4de03ed7274b49a58e458c282f832d204f2cf88886d8c7c2ef094094409fd4ddf
 0x00f8169fd28355189e549da3151a70aa61ef11ac3d591bf12463b01acee304c24279b83f5e52270bd9a1cdd185eb8f93"""
-# The first number of their pairing, in the tests of Mitsunari's library mcl.
-PAIRED = 0x00B718FF624A95F189BFB44BCD6D6556226837C1F74D1AFBF4BEA573B71C17D3A243CAE41D966E2164AAD0991FD790CC
+# The first number of their pairing in the tests of the library mcl, whose final power gives the cube.
+CUBED = 0x00B718FF624A95F189BFB44BCD6D6556226837C1F74D1AFBF4BEA573B71C17D3A243CAE41D966E2164AAD0991FD790CC
 
 
 @pytest.fixture(scope="module")
@@ -52,16 +53,14 @@ def doubled(f, point):
     return [*new_x, *f.add(f.mul(slope, f.add(x, new_x, -1)), y, -1)]
 
 
-def squared_in_fp12(f, numbers):
+def product_in_fp12(f, first, second):
     """In Fp2[w]/(w^6 - i). The numbers are those of w^0, w^2, w^4, w^1, w^3 and w^5."""
-    terms = {power: numbers[2 * k : 2 * k + 2] for k, power in enumerate([0, 2, 4, 1, 3, 5])}
-    square = dict.fromkeys(terms, f.zero)
-    for j, a in terms.items():
-        for k, b in terms.items():
-            square[(j + k) % 6] = f.add(
-                square[(j + k) % 6], f.mul(f.mul(a, b), (0, 1) if j + k > 5 else f.one)
-            )
-    return [number for term in square.values() for number in term]
+    powers = [0, 2, 4, 1, 3, 5]
+    product = dict.fromkeys(powers, f.zero)
+    for (m, j), (n, k) in itertools.product(enumerate(powers), repeat=2):
+        term = f.mul(f.mul(first[2 * m :], second[2 * n :]), (0, 1) if j + k > 5 else f.one)
+        product[(j + k) % 6] = f.add(product[(j + k) % 6], term)
+    return [number for term in product.values() for number in term]
 
 
 def test_bls12_377_pairs_its_standard_generators_bilinearly(calc):
@@ -71,8 +70,9 @@ def test_bls12_377_pairs_its_standard_generators_bilinearly(calc):
     target = "x64" if "adx" in FLAGS else "auto"  # the quickest to compile
     lines = calc.rows(rows, "pairing", "bls12-377", "--nonresidue", -5, "--target", target)
     value, *others = ([int(number, 16) for number in line.split()] for line in lines)
-    assert value[0] == PAIRED
-    assert others == [squared_in_fp12(fp2, value)] * 2
+    square = product_in_fp12(fp2, value, value)
+    assert others == [square, square]
+    assert product_in_fp12(fp2, square, value)[0] == CUBED
 
 
 @pytest.mark.parametrize(
