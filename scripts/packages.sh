@@ -15,7 +15,7 @@ oldest_grpc=1.51
 # clang-tidy 22 passes over the system's headers, and so takes a third of the time. Debian's default LLVM, 14,
 # will not do: it cannot parse libstdc++ 12's <ranges>, and lacks models of most Arm cores.
 test_packages=(
-  libgtest-dev libgmock-dev valgrind python3-venv ca-certificates shellcheck make openssl
+  libgtest-dev libgmock-dev valgrind python3-venv python3-dev ca-certificates shellcheck make openssl
   "clang-19|clang-18" "libclang-rt-19-dev|libclang-rt-18-dev"
   "clang-format-19|clang-format-18" "clang-tidy-22|clang-tidy-19|clang-tidy-18"
   slurmctld slurmd slurm-client munge pgbouncer

@@ -1,10 +1,13 @@
 #include "host/codegen/package/wrapper.hpp"
 
+#include "host/codegen/package/python/python.hpp"
+
 namespace zeroword::package {
 
 std::span<const Wrapper> languages() {
   static const std::vector<Wrapper> table{
       {"c"},
+      python::wrapper(),
   };
   return table;
 }
