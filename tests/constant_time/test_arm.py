@@ -112,16 +112,13 @@ def test_every_secret_leaves_the_same_trace(make, plugin, name, compiler, level,
     result = run(build.emulator(), "-cpu", build.processor(), "-plugin", plugin, "./traces", SEED, cwd=folder)
     paths, addresses = defaultdict(set), defaultdict(set)
     for call, trace in zip(result.stdout.splitlines(), result.stderr.splitlines(), strict=True):
-        function = re.search(r"(\w+)\(", call)[1]
         path, accesses = trace.split()
-        paths[function].add(path)
-        addresses[function].add(accesses)
-    assert {"fp_inv", "fp_pow", "fp2_sqrt", "fp2_select", "fp_ladder", "fp_ladder_lanes"} <= set(paths)
-    assert [function for function in paths if len(paths[function]) > 1] == ["planted_branch"]
-    assert [function for function in paths if len(addresses[function]) > 1] == [
-        "planted_branch",
-        "planted_index",
-    ]
+        paths[call].add(path)
+        addresses[call].add(accesses)
+    names = {call: re.search(r"(\w+)\(", call)[1] for call in paths}
+    assert {"fp_inv", "fp_pow", "fp2_sqrt", "fp2_select", "fp_ladder", "fp_ladder_lanes"} <= {*names.values()}
+    assert [names[call] for call in paths if len(paths[call]) > 1] == ["planted_branch"]
+    assert [names[call] for call in paths if len(addresses[call]) > 1] == ["planted_branch", "planted_index"]
 
 
 def scanned():
