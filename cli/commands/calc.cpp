@@ -310,6 +310,7 @@ With --formula, a line has the function's arguments in order, an Fp2 as re im.
 x25519 and x448 take no PRIME. Their lines are `scalar u`, in RFC 7748's hexadecimal.
 pairing takes a curve: bls12-381, bls24-509, 'bls12(SEED)' or 'bls24(SEED)'. Its lines are
 x y of a point of G1, and then x0 x1 ... y0 y1 ... of a point of G2.
+The standard points of bls12-377 need --nonresidue -5.
 sqisign-verify takes a prime of SQIsign's round 3. Its lines are `pk sm` in hexadecimal,
 as in NIST's known-answer files, and it prints valid or invalid.
 
