@@ -1,6 +1,7 @@
 #include "host/codegen/package/wrapper.hpp"
 
 #include "host/codegen/package/python/python.hpp"
+#include "host/codegen/package/sqisign/sqisign.hpp"
 
 namespace zeroword::package {
 
@@ -15,6 +16,7 @@ std::span<const Wrapper> languages() {
 std::span<const Wrapper> apis() {
   static const std::vector<Wrapper> table{
       {"zeroword"},
+      sqisign::wrapper(),
   };
   return table;
 }
