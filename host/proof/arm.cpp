@@ -29,7 +29,6 @@ class Arm {
     registers_[link_] = Machine::kCaller;
   }
 
-  // x18 belongs to the platform.
   void run() {
     const std::array<Word, 31> before = registers_;
     m_.run([this](const Instruction& instruction) {
@@ -38,7 +37,7 @@ class Arm {
           !shared(name, operands))
         throw Unproved("the checker does not know this instruction");
     });
-    for (int i = bits_ == 64 ? 18 : 4; i <= (bits_ == 64 ? 29 : 11); ++i) {
+    for (int i = bits_ == 64 ? 19 : 4; i <= (bits_ == 64 ? 29 : 11); ++i) {
       if (registers_[i] != before[i])
         throw Unproved(fmt::format("{}{} is not restored", bits_ == 64 ? 'x' : 'r', i));
     }
@@ -48,7 +47,10 @@ class Arm {
   int number_of(std::string_view name) const {
     if (name == "lr") return link_;
     if (!name.starts_with(bits_ == 64 ? 'x' : 'r')) throw Unproved("a register was expected");
-    return small_number(name.substr(1), 0, bits_ == 64 ? 30 : 12);
+    const int number = small_number(name.substr(1), 0, bits_ == 64 ? 30 : 12);
+    // macOS may clear it at any moment, so to save it is not enough.
+    if (number == 18) throw Unproved("x18 belongs to the platform");
+    return number;
   }
 
   Word read(std::string_view operand) {

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <set>
 #include <utility>
+
 #include "host/proof/frame.hpp"
 
 namespace zeroword::proof {
@@ -73,7 +74,7 @@ class ListingReader {
     Instruction statement{line, std::string(text.substr(0, blank)), operands_in(text.substr(blank))};
     if (statement.name.starts_with(".zw_")) return expand(statement);
     if (statement.name.starts_with('.')) return obey(statement, text);
-    if (section_ != Section::kCode || !absl::ascii_isalpha(text.front()) || statement.name.ends_with(':'))
+    if (section_ != Section::kCode || !is_only_an_instruction(text))
       throw Unproved("this is neither an instruction among the code nor a known directive");
     if (statement.operands.size() == 1 && statement.operands[0] == "2b") statement.operands[0] = loop_;
     listing.code.push_back(std::move(statement));
@@ -81,6 +82,15 @@ class ListingReader {
 
  private:
   static bool is_letter(char letter) { return absl::ascii_isalnum(letter) || letter == '_' || letter == '.'; }
+
+  // Of a line that no kernel reaches, nothing else is asked. So it must hold no label, assignment or
+  // second statement, and no quotation mark, which would hide the start of a comment.
+  static bool is_only_an_instruction(std::string_view text) {
+    const auto is_plain = [](char letter) {
+      return is_letter(letter) || std::string_view(" \t,+-*#![]{}").find(letter) != std::string_view::npos;
+    };
+    return absl::ascii_isalpha(text.front()) && std::ranges::all_of(text, is_plain);
+  }
 
   // The labels that begin with .Lzw. are the frame's switches.
   void place_label(const std::string& name) {
