@@ -5,6 +5,7 @@ import os
 import platform
 import re
 import shutil
+import signal
 import subprocess
 from pathlib import Path
 
@@ -234,6 +235,22 @@ def test_a_shared_library_exports_what_its_visibility_says(library, compiler):
     assert ("T", "fp_to_plain") not in public
     alone = run(need(*compiler), "-shared", "-fPIC", "fp.c", cwd=folder, status=1)
     assert "undefined" in alone or "isn't defined" in alone
+
+
+def test_a_kernel_that_is_missing_gives_no_result(library):
+    """Its weak stand-in in fp.c must not return."""
+    need_processor("x64")
+    folder = library("x64", P127, *LOOPED, "--name", "fq")
+    kernels = folder / "fq_kernels.S"
+    kernels.write_text(
+        kernels.read_text()
+        .replace(".zw_kernel fq_sqr,", ".zw_kernel other,")
+        .replace(".zw_end fq_sqr\n", ".zw_end other\n")
+    )
+    (folder / "ours.c").write_text(OURS + "int main(void) { return ours(); }\n")
+    make(folder, "CFLAGS=-O0")
+    run("cc", "ours.c", "libfq.a", cwd=folder)
+    run("./a.out", cwd=folder, status=-signal.SIGILL)
 
 
 @pytest.mark.parametrize("case", some_of(WINDOWS_CASES, "sanitizer"), ids=" ".join)
