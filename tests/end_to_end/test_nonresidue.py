@@ -8,7 +8,7 @@ import grpc
 import pytest
 from harness import PATIENCE, fresh_zeroword, some_of
 from test_calc import FLAGS, GOLDILOCKS, P127, Calc, Field, check_every_operation
-from test_gen import contents, make
+from test_gen import STRICT, contents, make
 
 SEED_377 = 0x8508C00000000001
 BLS12_377 = (SEED_377 - 1) ** 2 * (SEED_377**4 - SEED_377**2 + 1) // 3 + SEED_377
@@ -100,3 +100,13 @@ def test_the_service_keeps_the_fields_of_one_prime_apart(calc, stubs):
             stub = stubs.arithmetic_pb2_grpc.ArithmeticStub(channel)
             ready, answer = stub.Calculate(iter(requests), timeout=PATIENCE)
             assert (ready.ready.nonresidue, answer.results.values) == (i2, bytes([i2 % 7, 0]))
+
+
+def test_make_bench_reports_no_time_that_depends_on_the_choice(calc, tmp_path):
+    calc.zeroword.run("gen", 65521, "--nonresidue", -17, "--target", "portable", "--out", tmp_path)
+    built = make(tmp_path, "bench", f"CFLAGS={STRICT} -O0")
+    assert (built.returncode, built.stderr) == (0, "")
+    timed = re.findall(r"zeroword-bench: time +(\S+)", built.stdout)
+    assert "mul" in timed and [op for op in timed if op.startswith("fp2") or op == "sqrt"] == []
+    (tmp_path / "log").write_text(built.stdout)
+    assert calc.zeroword.json("import", tmp_path / "log")["measurements"] == len(timed)

@@ -34,9 +34,13 @@ namespace {
 // are built on them get `library_hash` as their code hash.
 std::string board_bench_text(const Plan& plan, Values values, std::span<const codegen::Function> functions,
                              const std::string& library_hash) {
+  // The catalogue's times are those of the default i², on which the root in Fp depends too.
+  const bool is_default = plan.layout.nonresidue() == codegen::default_nonresidue(plan.layout.p());
+  values["IS_DEFAULT_FIELD"] = is_default ? "1" : "0";
   std::string rows;
   const auto add_row = [&](std::string_view operation, std::string_view algorithm, int multiplications,
                            const std::string& hash) {
+    if (!is_default && (operation.starts_with("fp2") || operation == "sqrt")) return;
     std::string chain(operation);
     std::ranges::replace(chain, '-', '_');
     rows += fmt::format("    {{{}_chain_of_{}, \"{}\", \"{}\", {},\n     \"{}\"}},\n", plan.name,
