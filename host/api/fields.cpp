@@ -30,7 +30,10 @@ std::vector<std::string> write_library(std::string_view prime, const std::string
     request.field.name = name;
     request.wants_proof = !options.no_proof;
     package::require_room(directory, name, request.field.p);
-    const std::vector<field::SourceFile> files = package::generate(request).files;
+    std::vector<field::SourceFile> files = package::generate(request).files;
+    std::erase_if(files, [&](const field::SourceFile& file) {
+      return package::yields_to_project(directory, file.name);
+    });
     package::write_library(directory, name, request.field.p, files);
     std::vector<std::string> names(files.size());
     std::ranges::transform(files, names.begin(), &field::SourceFile::name);
