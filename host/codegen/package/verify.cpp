@@ -219,9 +219,12 @@ std::vector<KernelVerdict> verify_files(std::span<const SourceFile> files, Prove
 }
 
 std::vector<KernelVerdict> verify_directory(const std::filesystem::path& directory) {
+  const std::vector<SourceFile> own = headers_and_assembler(directory);
   const std::set<std::filesystem::path> folders = wrapped_folders(directory);
-  if (folders.empty()) return verify_files(headers_and_assembler(directory));
+  // A package below must not hide the kernels of the directory itself.
+  const auto is_kernels = [](const SourceFile& file) { return file.name.ends_with("_kernels.S"); };
   std::vector<KernelVerdict> verdicts;
+  if (folders.empty() || std::ranges::any_of(own, is_kernels)) verdicts = verify_files(own);
   for (const std::filesystem::path& folder : folders) {
     for (KernelVerdict& verdict : verify_files(headers_and_assembler(directory / folder))) {
       verdict.file = folder / verdict.file;
