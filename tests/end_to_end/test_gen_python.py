@@ -15,6 +15,7 @@ import pickle
 import random
 import re
 import runpy
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -427,6 +428,14 @@ def test_verify_proves_the_assembly_of_both_architectures(built, zeroword):
     name = built.package.__name__
     rows = zeroword.json("verify", "--library", built.folder / name)
     assert {row["file"] for row in rows} == {f"c/{target}/{name}_kernels.S" for target in ("x64", "aarch64")}
+
+
+def test_a_package_does_not_hide_the_kernels_beside_it(built, zeroword, tmp_path):
+    name = built.package.__name__
+    shutil.copytree(built.folder / name / "c/x64", tmp_path / "c/x64")
+    shutil.copy(tmp_path / f"c/x64/{name}.h", tmp_path)
+    (tmp_path / f"{name}_kernels.S").write_text("ret\n")
+    assert "not proved" in zeroword.run("verify", "--library", tmp_path, status=1).stdout
 
 
 def test_leftovers_neither_stop_gen_nor_reach_the_next_install(zeroword, tmp_path):

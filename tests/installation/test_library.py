@@ -134,3 +134,9 @@ def test_a_file_of_the_user_is_never_replaced(driver, tmp_path):
     (tmp_path / "fp.h").write_text("mine")
     assert "fp.h" in driver.run("write", P, tmp_path, status=2).stderr
     assert (tmp_path / "fp.h").read_text() == "mine"
+
+
+def test_a_projects_own_cmake_file_is_kept(driver, tmp_path):
+    (tmp_path / "CMakeLists.txt").write_text("mine")
+    driver.run("write", P, tmp_path)
+    assert (tmp_path / "fp.h").exists() and (tmp_path / "CMakeLists.txt").read_text() == "mine"
