@@ -171,7 +171,8 @@ bool yields_to_project(const fs::path& directory, const std::string& file) {
   std::ifstream stream(directory / file);
   std::string first_line;
   std::getline(stream, first_line);
-  return first_line.find(kChecksumLabel) == std::string::npos;
+  const std::string mark = field::origin_mark("");  // up to its full stop, that of every field
+  return first_line.find(mark.substr(0, mark.find('.'))) == std::string::npos;
 }
 
 void write_library(const fs::path& directory, const std::string& name, const Integer& p,
