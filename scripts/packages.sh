@@ -27,6 +27,9 @@ test_packages+=(qemu-user gcc-arm-linux-gnueabihf libc6-dev-armhf-cross "llvm-19
 # Generated libraries are linked for macOS, and run for Windows.
 test_packages+=("lld-19|lld-18" gdb)
 [[ $HOSTTYPE != x86_64 ]] || test_packages+=(gcc-mingw-w64-x86-64-win32 wine wine64)
+# For `gen --language rust`. Debian's Rust would conflict with its rustup, and is not needed beside any other.
+test_packages+=(librust-subtle-dev)
+command -v cargo >/dev/null || test_packages+=(cargo rust-clippy rustfmt)
 
 # Prints those of its arguments that no installed package satisfies.
 missing_packages() {

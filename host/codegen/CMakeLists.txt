@@ -2,6 +2,7 @@
 zeroword_library(package AS light FOLDERS package DEPENDS zeroword_tuning)
 zeroword_embed(zeroword_package python_templates.inc package/python/templates/*)
 zeroword_embed(zeroword_package sqisign_templates.inc package/sqisign/templates/*)
+zeroword_embed(zeroword_package rust_templates.inc package/rust/templates/*)
 zeroword_library(tuning AS light FOLDERS choose DEPENDS zeroword_ladder zeroword_tower zeroword_timing)
 
 zeroword_library(ladder AS light FOLDERS library/ladder DEPENDS zeroword_formula)

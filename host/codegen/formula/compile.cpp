@@ -211,10 +211,10 @@ Compiled compile(const field::Plan& plan, std::string_view group, std::span<cons
   for (const Routine& routine : routines) {
     StopScope::check();
     const bool is_packed = routine.method == Method::kPacked;
-    const CallList list = routine.method == Method::kPlain || !(is_packed ? can_pack(plan) : can_fuse(plan))
-                              ? plain_calls(routine.formula, plan.layout.nonresidue())
-                          : is_packed ? packed_calls(routine.formula, kernels, glue)
-                                      : fused_calls(routine.formula, kernels, routine.method);
+    CallList list = routine.method == Method::kPlain || !(is_packed ? can_pack(plan) : can_fuse(plan))
+                        ? plain_calls(routine.formula, plan.layout.nonresidue())
+                    : is_packed ? packed_calls(routine.formula, kernels, glue)
+                                : fused_calls(routine.formula, kernels, routine.method);
     const int numbers = list.stack[0] + list.stack[1];
     if (numbers > kMostStackBytes / number_bytes) {
       throw InputError(fmt::format(
@@ -227,6 +227,7 @@ Compiled compile(const field::Plan& plan, std::string_view group, std::span<cons
                                  fmt::format("{}_{}_{}", plan.name, group, &routine - routines.data()))
                      .text();
     compiled.part.counters[routine.symbol] = field::counter_of(counts_of(list.calls));
+    compiled.lists.push_back(std::move(list));
   }
   compiled.kernel_stack_bytes = kernels.add_to(compiled.part, called);
   glue.add_to(compiled.part, called);

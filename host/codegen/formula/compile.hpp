@@ -29,6 +29,7 @@ std::vector<Routine> routines_of(std::span<const Formula> formulas, Method metho
 
 struct Compiled {
   field::Part part;  // with `functions`, `kernels`, and the `counters` of the calls that each routine makes
+  std::vector<CallList> lists;  // of each routine, for a printer of another language
   // Bounds on the stack: the fp_t of any routine, and the bytes of any kernel that is not the library's own.
   int stack_numbers = 0;
   int kernel_stack_bytes = 0;

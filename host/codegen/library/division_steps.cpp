@@ -8,9 +8,7 @@
 #include "host/codegen/library/templates.hpp"
 
 namespace zeroword::field {
-namespace {
 
-// Every digit but the highest lies in [−2^(bits − 1), 2^(bits − 1)).
 std::string signed_digits_initialiser(Integer value, int bits, int count) {
   std::vector<std::string> items;
   for (int i = 1; i < count; ++i) {
@@ -21,8 +19,6 @@ std::string signed_digits_initialiser(Integer value, int bits, int count) {
   items.push_back(value.decimal());
   return initialiser(items, bits > 32 ? 4 : 8, "    ");
 }
-
-}  // namespace
 
 std::string lane_inversion_text(const std::string& name, const ElementFormat& format) {
   const Integer& p = format.p;

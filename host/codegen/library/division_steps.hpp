@@ -16,6 +16,9 @@ struct ElementFormat {
   int scalar_bits = 0;  // of fp_scalar
 };
 
+// Every digit but the highest lies in [−2^(bits − 1), 2^(bits − 1)).
+std::string signed_digits_initialiser(Integer value, int bits, int count);
+
 // The C of the division steps, and of fp_invert_lanes.
 std::string lane_inversion_text(const std::string& name, const ElementFormat& format);
 

@@ -53,7 +53,8 @@ std::string_view kernels_body(std::string_view file_text) {
 
 std::string function_opening(const Function& function, int limb_bytes, bool has_vectors) {
   if (function.is_part) return fmt::format("\n.zw_part {}\n", function.name);
-  return fmt::format("{}{}, {}, {} {}{} */\n", kKernelMacro, function.name, function.parameters.size(),
+  // LLVM 14 would take a comment on the same line for an argument.
+  return fmt::format("{}{}, {}, {}\n{}{} */\n", kKernelMacro, function.name, function.parameters.size(),
                      has_vectors ? "vector" : "scalar", kWrittenBytes,
                      fmt::join(written_bytes(function, limb_bytes), " "));
 }
@@ -62,7 +63,7 @@ std::vector<ExportedKernel> exported_kernels(std::string_view text) {
   std::vector<ExportedKernel> kernels;
   for (std::size_t at = 0; (at = text.find(kKernelMacro, at)) != std::string_view::npos;) {
     at += kKernelMacro.size();
-    const std::string line(text.substr(at, text.find('\n', at) - at));
+    const std::string line(text.substr(at, text.find("*/", at) - at));
     std::istringstream numbers(line.substr(line.find(kWrittenBytes) + kWrittenBytes.size()));
     kernels.push_back({line.substr(0, line.find(',')), {std::istream_iterator<int>(numbers), {}}});
   }

@@ -22,6 +22,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view kChecksumLabel = " Checksum: ";
+// Cargo rewrites it, so it has no mark and no checksum, and one that exists is left to cargo.
+constexpr std::string_view kLockFile = "Cargo.lock";
 
 // Those of every target and wrapper, since one library replaces another.
 std::vector<std::string> all_source_names(const std::string& name) {
@@ -155,7 +157,7 @@ void require_room(const fs::path& directory, const std::string& name, const Inte
     has_library = true;
     if (has_checksum(text) && !matches_checksum(text)) throw no_room(directory / file, "has been edited");
     const fs::path base = fs::path(file).filename();
-    const bool is_header = base == name + ".h" || base == name + ".cuh";
+    const bool is_header = base == name + ".h" || base == name + ".cuh" || file == "src/lib.rs";
     if (is_header && text.find(fmt::format(" p = {}\n", p.hex())) == std::string::npos)
       throw no_room(directory / file, "is for another prime");
   }
@@ -184,12 +186,21 @@ void write_library(const fs::path& directory, const std::string& name, const Int
   }
   if (!force) {
     require_room(directory, name, p);
-    for (const field::SourceFile& file : files) require_no_stranger(directory / file.name, name);
+    for (const field::SourceFile& file : files) {
+      if (file.name != kLockFile) require_no_stranger(directory / file.name, name);
+    }
     keep_unverified_files(directory, name);
   }
 
   Drafts drafts;
-  for (const field::SourceFile& file : files) drafts.write(directory / file.name, with_checksum(file.text));
+  for (const field::SourceFile& file : files) {
+    std::error_code ignored;
+    if (file.name != kLockFile) {
+      drafts.write(directory / file.name, with_checksum(file.text));
+    } else if (force || !fs::exists(directory / file.name, ignored)) {
+      drafts.write(directory / file.name, file.text);
+    }
+  }
   // First, so that no failure leaves old objects beside a new header.
   for (const std::string& product : product_names(name)) remove_stale(directory / product);
   drafts.publish();

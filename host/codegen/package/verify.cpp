@@ -141,7 +141,8 @@ std::vector<KernelVerdict> verify_assembler(const std::string& name, const proof
   return verdicts;
 }
 
-std::vector<KernelVerdict> verify_library(const LibraryText& library, ProvedTexts* known) {
+std::vector<KernelVerdict> verify_library(const LibraryText& library, const Contradiction& find_contradiction,
+                                          ProvedTexts* known) {
   const proof::Promises promises = proof::read_promises(library.header->text);
   if (promises.contracts.empty() || promises.target.empty()) {
     throw Error(
@@ -164,7 +165,7 @@ std::vector<KernelVerdict> verify_library(const LibraryText& library, ProvedText
     if (std::ranges::count(verdicts, contract.symbol, &KernelVerdict::symbol) == 0)
       verdicts.push_back({missing.file, contract.symbol, missing.failure});
   }
-  const std::string contradiction = contradiction_in(library, promises);
+  const std::string contradiction = find_contradiction(promises);
   for (KernelVerdict& verdict : verdicts) {
     if (verdict.failure.empty() && !verdict.is_tested_only) verdict.failure = contradiction;
   }
@@ -213,9 +214,18 @@ std::set<std::filesystem::path> wrapped_folders(const std::filesystem::path& dir
 
 std::vector<KernelVerdict> verify_files(std::span<const SourceFile> files, ProvedTexts* known) {
   std::vector<KernelVerdict> verdicts;
-  for (const LibraryText& library : libraries_among(files))
-    std::ranges::move(verify_library(library, known), std::back_inserter(verdicts));
+  for (const LibraryText& library : libraries_among(files)) {
+    const auto contradiction = [&](const proof::Promises& promises) {
+      return contradiction_in(library, promises);
+    };
+    std::ranges::move(verify_library(library, contradiction, known), std::back_inserter(verdicts));
+  }
   return verdicts;
+}
+
+std::vector<KernelVerdict> verify_kernels(const std::string& name, const SourceFile& contracts,
+                                          const SourceFile& assembler, const Contradiction& contradiction) {
+  return verify_library({name, &contracts, {&assembler}}, contradiction, nullptr);
 }
 
 std::vector<KernelVerdict> verify_directory(const std::filesystem::path& directory) {
@@ -224,7 +234,11 @@ std::vector<KernelVerdict> verify_directory(const std::filesystem::path& directo
   // A package below must not hide the kernels of the directory itself.
   const auto is_kernels = [](const SourceFile& file) { return file.name.ends_with("_kernels.S"); };
   std::vector<KernelVerdict> verdicts;
-  if (folders.empty() || std::ranges::any_of(own, is_kernels)) verdicts = verify_files(own);
+  for (const Wrapper& wrapper : languages()) {
+    if (wrapper.verify != nullptr) std::ranges::move(wrapper.verify(directory), std::back_inserter(verdicts));
+  }
+  if ((folders.empty() && verdicts.empty()) || std::ranges::any_of(own, is_kernels))
+    std::ranges::move(verify_files(own), std::back_inserter(verdicts));
   for (const std::filesystem::path& folder : folders) {
     for (KernelVerdict& verdict : verify_files(headers_and_assembler(directory / folder))) {
       verdict.file = folder / verdict.file;

@@ -3,9 +3,14 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <set>
 
 #include "host/codegen/library/sources.hpp"
+
+namespace zeroword::proof {
+struct Promises;
+}
 
 namespace zeroword::package {
 
@@ -23,6 +28,15 @@ using ProvedTexts = std::set<std::string>;
 // and adds to that. Throws Error where there is no library, or a header has no contracts or a malformed one.
 std::vector<KernelVerdict> verify_files(std::span<const field::SourceFile> files,
                                         ProvedTexts* known = nullptr);
+
+// Why the code around the kernels does not fit what is promised of them, or nothing.
+using Contradiction = std::function<std::string(const proof::Promises&)>;
+
+// Those of one assembler file of the library with that name, against the contracts in another. Throws
+// likewise.
+std::vector<KernelVerdict> verify_kernels(const std::string& name, const field::SourceFile& contracts,
+                                          const field::SourceFile& assembler,
+                                          const Contradiction& contradiction);
 
 // Of a C library, or of each library in a language's package. Throws likewise, and InputError for what is no
 // directory.

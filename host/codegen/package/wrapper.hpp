@@ -2,6 +2,7 @@
 #pragma once
 
 #include "host/codegen/package/generate.hpp"
+#include "host/codegen/package/verify.hpp"
 
 namespace zeroword::package {
 
@@ -15,6 +16,8 @@ struct Wrapper {
   // Turns the files of the proved and checked C library into its own.
   void (*wrap)(const Request& request, std::span<const formula::Routine> routines,
                Library& library) = nullptr;
+  // Where its kernels are no longer in a C library: proves them. Nothing where the folder is not of its kind.
+  std::vector<KernelVerdict> (*verify)(const std::filesystem::path& directory) = nullptr;
 };
 
 // The first of each changes nothing, and has no functions.
