@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "host/base/errors.hpp"
+#include "host/base/process.hpp"
 #include "host/codegen/machines/target.hpp"
 #include "host/codegen/run/compiler.hpp"
 
@@ -22,7 +23,7 @@ std::string compiler_version() {
 }  // namespace
 
 std::string machine_name() {
-  if (const char* name = std::getenv("ZEROWORD_MACHINE"); name != nullptr && *name != '\0') return name;
+  if (std::string name = environment("ZEROWORD_MACHINE"); !name.empty()) return name;
   utsname system{};
   uname(&system);
   return system.nodename;

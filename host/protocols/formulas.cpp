@@ -37,12 +37,7 @@ struct BuiltinName {
 class FormulaRun final : public Run {
  public:
   FormulaRun(const Setting& setting, std::span<const formula::Formula> formulas)
-      : loaded_(setting.plan,
-                routines_of(formulas,
-                            setting.algorithm == "fused"    ? formula::Method::kFused
-                            : setting.algorithm == "packed" ? formula::Method::kPacked
-                                                            : formula::Method::kPlain,
-                            "fp_formula_of_"),
+      : loaded_(setting.plan, routines_of(formulas, formula::method_of(setting.algorithm), "fp_formula_of_"),
                 setting.cache, setting.purpose),
         seed_(setting.seed) {
     for (const formula::LoadedFormula& function : loaded_.all()) {

@@ -169,11 +169,13 @@ void CallWriter::protect_arguments() {
     }
     if (call.result.array >= 0) written.push_back(call.result);
   }
+  std::vector<FieldCall> copies;
   for (const auto& [argument, copy] : saved) {
     const int step = argument.numbers == 2 ? 2 : 1;
     for (int k = 0; k < argument.numbers; k += step)
-      list_.calls.insert(list_.calls.begin(), {Callee::kCopy, copy.part(k, step), {argument.part(k, step)}});
+      copies.push_back({Callee::kCopy, copy.part(k, step), {argument.part(k, step)}});
   }
+  list_.calls.insert(list_.calls.begin(), copies.rbegin(), copies.rend());
 }
 
 CallList CallWriter::finish(bool may_overlap) {

@@ -174,6 +174,17 @@ bool can_fuse(const field::Plan& plan) {
 
 bool can_pack(const field::Plan& plan) { return plan.target->lanes > 1 && !plan.target->is_across; }
 
+const std::map<std::string, Method, std::less<>>& named_methods() {
+  static const std::map<std::string, Method, std::less<>> methods{
+      {"fused", Method::kFused}, {"packed", Method::kPacked}, {"plain", Method::kPlain}};
+  return methods;
+}
+
+Method method_of(std::string_view algorithm) {
+  const auto named = named_methods().find(algorithm);
+  return named == named_methods().end() ? Method::kPlain : named->second;
+}
+
 Method likeliest_method(const field::Plan& plan) {
   return can_fuse(plan) && plan.layout.spare_bits() >= 4 ? Method::kFused : Method::kPlain;
 }

@@ -22,6 +22,11 @@ bool can_fuse(const field::Plan& plan);
 // Whether the target has an element in each of several lanes. Where it is false, kPacked gives plain calls.
 bool can_pack(const field::Plan& plan);
 
+// The methods that --algorithm names.
+const std::map<std::string, Method, std::less<>>& named_methods();
+// Plain for any other algorithm, such as auto.
+Method method_of(std::string_view algorithm);
+
 // Without measuring: fused where the limbs have room for sums.
 Method likeliest_method(const field::Plan& plan);
 // The same method for all, each under the symbol `prefix` + its name.

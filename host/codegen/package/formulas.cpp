@@ -20,13 +20,8 @@ namespace zeroword::package {
 namespace {
 
 using formula::Method;
+using formula::named_methods;
 using formula::Routine;
-
-const std::map<std::string, Method>& named_methods() {
-  static const std::map<std::string, Method> methods{
-      {"fused", Method::kFused}, {"packed", Method::kPacked}, {"plain", Method::kPlain}};
-  return methods;
-}
 
 bool is_in_word(unsigned char c) { return std::isalnum(c) != 0 || c == '_'; }
 

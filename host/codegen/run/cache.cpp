@@ -18,6 +18,7 @@
 #include <utility>
 
 #include "host/base/paths.hpp"
+#include "host/base/process.hpp"
 #include "host/base/range.hpp"
 
 namespace zeroword::codegen {
@@ -83,9 +84,8 @@ void trim_directory(const fs::path& directory, std::uintmax_t max_bytes) {
 }
 
 std::uintmax_t cache_limit() {
-  const char* given = std::getenv("ZEROWORD_CACHE_MB");
-  const bool is_set = given != nullptr && *given != '\0';
-  return (is_set ? parse_whole_number(given, "ZEROWORD_CACHE_MB", {1, 1 << 20}) : 256) << 20;
+  const std::string given = environment("ZEROWORD_CACHE_MB");
+  return (given.empty() ? 256 : parse_whole_number(given, "ZEROWORD_CACHE_MB", {1, 1 << 20})) << 20;
 }
 
 // A trim reads the whole directory, so it follows a process's first file, and then each 1/64 of the limit.

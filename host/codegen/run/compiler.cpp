@@ -15,7 +15,7 @@
 namespace zeroword::codegen {
 
 std::optional<std::string> system_compiler() {
-  if (const char* chosen = std::getenv("ZEROWORD_CC"); chosen != nullptr && *chosen != '\0') return chosen;
+  if (std::string chosen = environment("ZEROWORD_CC"); !chosen.empty()) return chosen;
   for (const char* name : {"cc", "gcc", "clang"}) {
     if (find_program(name)) return name;
   }

@@ -11,7 +11,7 @@ namespace {
 class SqisignRun final : public Run {
  public:
   explicit SqisignRun(const Setting& setting)
-      : library_(setting.plan, theta::method_of(setting.algorithm), setting.cache, setting.purpose),
+      : library_(setting.plan, formula::method_of(setting.algorithm), setting.cache, setting.purpose),
         rows_(library_.field.lanes(), example_) {}
 
   void run(int /*part*/) override { is_valid_ = verifier_.verify(rows_); }

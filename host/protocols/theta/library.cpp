@@ -40,9 +40,4 @@ std::vector<Algorithm> method_algorithms() {
           compiled_algorithm("packed", formula::can_pack, true)};
 }
 
-formula::Method method_of(std::string_view algorithm) {
-  if (algorithm == "packed") return formula::Method::kPacked;
-  return algorithm == "fused" ? formula::Method::kFused : formula::Method::kPlain;
-}
-
 }  // namespace zeroword::protocols::theta

@@ -33,7 +33,6 @@ struct Library : curves::Library {
 
 // fused, plain and packed: one control flow on formulas that are compiled by those methods.
 std::vector<Algorithm> method_algorithms();
-formula::Method method_of(std::string_view algorithm);
 
 inline std::tuple<curves::Operand> elements_of(curves::Operand element) { return {element}; }
 inline std::tuple<Element> elements_of(Element element) { return {element}; }

@@ -21,7 +21,7 @@ int longest_theta_chain(const Integer& p) { return (p + 1).trailing_zeros() - 2;
 class ThetaChainRun final : public Run {
  public:
   ThetaChainRun(const Setting& setting, int length)
-      : library_(setting.plan, theta::method_of(setting.algorithm), setting.cache, setting.purpose),
+      : library_(setting.plan, formula::method_of(setting.algorithm), setting.cache, setting.purpose),
         chain_(w_, library_, length) {
     constexpr int kMostKernels = 200;
     theta::KaniKernels kernels(w_, length, setting.seed, setting.stop);

@@ -80,8 +80,8 @@ std::optional<std::string> why_not_executable(const Target& target) {
 }
 
 int emulated_sve_bits() {
-  const char* given = std::getenv("ZEROWORD_SVE_BITS");
-  if (given == nullptr || *given == '\0') return 256;
+  const std::string given = environment("ZEROWORD_SVE_BITS");
+  if (given.empty()) return 256;
   const auto bits = static_cast<unsigned>(parse_whole_number(given, "ZEROWORD_SVE_BITS", {128, 2048}));
   if (!std::has_single_bit(bits)) throw InputError("ZEROWORD_SVE_BITS must be 128, 256, 512, 1024 or 2048");
   return static_cast<int>(bits);
