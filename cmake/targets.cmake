@@ -22,8 +22,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
   target_compile_options(zeroword_settings INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>")
 endif()
 
-# zeroword_precompiled(NAME OPTION header...) parses those headers once, for zeroword_compile_as. GCC takes them at any
-# level of optimisation but -O0, or only there.
+# zeroword_precompiled(NAME OPTION header...) parses those headers once, for zeroword_compile_as. GCC takes them only
+# at the level of optimisation that they were made at.
 function(zeroword_precompiled name option)
   file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/empty.cpp CONTENT "")
   add_library(zeroword_${name}_headers OBJECT EXCLUDE_FROM_ALL ${PROJECT_BINARY_DIR}/empty.cpp)
@@ -36,8 +36,11 @@ function(zeroword_precompiled name option)
   set_target_properties(zeroword_${name}_headers PROPERTIES UNITY_BUILD OFF)
 endfunction()
 
+set(zeroword_light_level $<$<CONFIG:Release>:-O1>)
 zeroword_precompiled(common "")
-zeroword_precompiled(service "" grpcpp/grpcpp.h google/protobuf/message.h google/protobuf/generated_message_reflection.h)
+zeroword_precompiled(light ${zeroword_light_level})
+zeroword_precompiled(service ${zeroword_light_level}
+  grpcpp/grpcpp.h google/protobuf/message.h google/protobuf/generated_message_reflection.h)
 
 # The kinds of code. Only loops over candidates, rows or elements are worth the time that -O2 takes.
 #   hot      such loops
@@ -48,9 +51,9 @@ function(zeroword_compile_as target kind)
   if(kind STREQUAL "test")
     target_compile_options(${target} PRIVATE -O0)
   elseif(NOT kind STREQUAL "hot")
-    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+    target_compile_options(${target} PRIVATE ${zeroword_light_level})
   endif()
-  string(REGEX REPLACE "hot|light" common headers ${kind})
+  string(REPLACE hot common headers ${kind})
   target_precompile_headers(${target} REUSE_FROM zeroword_${headers}_headers)
 endfunction()
 

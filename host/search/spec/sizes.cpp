@@ -1,11 +1,8 @@
 #include "host/search/spec/sizes.hpp"
 
-#include <bit>
-
-// MPFR comes first: FLINT declares its conversions only then.
 #include <mpfr.h>
 
-#include "host/number/flint.hpp"
+#include <bit>
 
 namespace zeroword {
 namespace {
@@ -14,7 +11,7 @@ class Logarithm {
  public:
   explicit Logarithm(const Integer& value) {
     mpfr_init2(real_, 128);
-    fmpz_get_mpfr(real_, value.raw(), MPFR_RNDN);
+    mpfr_set_str(real_, value.hex().c_str(), 16, MPFR_RNDN);
     mpfr_log2(real_, real_, MPFR_RNDN);
     mpfr_mul_2ui(real_, real_, kSizeFractionBits, MPFR_RNDN);
   }
