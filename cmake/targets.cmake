@@ -41,6 +41,8 @@ zeroword_precompiled(common "")
 zeroword_precompiled(light ${zeroword_light_level})
 zeroword_precompiled(service ${zeroword_light_level}
   grpcpp/grpcpp.h google/protobuf/message.h google/protobuf/generated_message_reflection.h)
+# For their macros, which must be the same where the headers are used.
+target_link_libraries(zeroword_service_headers PRIVATE gRPC::grpc++ protobuf::libprotobuf)
 
 # The kinds of code. Only loops over candidates, rows or elements are worth the time that -O2 takes.
 #   hot      such loops
