@@ -10,8 +10,10 @@ import contextlib
 import functools
 import os
 import re
+import shutil
 import signal
 import subprocess
+import sys
 
 import pytest
 from harness import BINARY, PATIENCE, ROOT
@@ -43,6 +45,18 @@ def script_of(page, records):
     return "\n".join(lines), shown
 
 
+def reader_environment(records):
+    """zeroword is on the path, and pip installs into the page's own folder, offline."""
+    return {
+        "PATH": f"{records / 'bin'}:{os.path.dirname(sys.executable)}:{os.environ['PATH']}",
+        "PIP_TARGET": str(records / "site"),
+        "PYTHONPATH": str(records / "site"),
+        "PIP_NO_INDEX": "1",
+        "PIP_NO_CACHE_DIR": "1",
+        "PIP_NO_BUILD_ISOLATION": "false",  # pip reads this as the value of "isolate"
+    }
+
+
 @pytest.mark.parametrize("page", pages_that_run, ids=lambda page: page.name)
 def test_the_examples_run_and_print_what_the_page_shows(page, zeroword):
     records = zeroword.home.parent
@@ -51,12 +65,14 @@ def test_the_examples_run_and_print_what_the_page_shows(page, zeroword):
     (records / "bin").mkdir()
     (records / "bin/zeroword").symlink_to(BINARY)
     script, shown = script_of(page, records)
+    if "\ncargo " in script and not shutil.which("cargo"):
+        pytest.skip("cargo is not installed")
     (records / "page.sh").write_text(script)
     with (records / "log").open("w") as log:
         shell = subprocess.Popen(
             ["bash", "-e", records / "page.sh"],
             cwd=folder,
-            env=zeroword.environment | {"PATH": f"{records / 'bin'}:{os.environ['PATH']}"},
+            env=zeroword.environment | reader_environment(records),
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,
