@@ -222,7 +222,7 @@ int calculate_lines(const Arguments& arguments) {
   }
   if (wants_generators && (!is_pairing || arguments.has("in")))
     throw InputError("--generators reads no input, and is only for: zeroword calc pairing CURVE");
-  const calc::Calculation& calculation =
+  const calc::Calculation calculation =
       is_pairing ? calc::pairing_over(read_probable_prime(arguments.operands[1]).value) : named;
   ResultPrinter printer(format_of(arguments), calculation,
                         wants_generators ? point_columns(calculation) : result_columns(calculation));

@@ -59,6 +59,20 @@ def check_main_job(binary):
         assert zeroword.home.stat().st_uid != 0
 
 
+def check_languages(binary):
+    """Every language's files come from the program alone, and their kernels are proved."""
+    with ordinary_user(binary) as zeroword:
+        for flag, file in [
+            ("--language=c", "Makefile"),
+            ("--language=rust", "Cargo.toml"),
+            ("--language=python", "pyproject.toml"),
+            ("--api=sqisign", "include/fp2.h"),
+        ]:
+            folder = zeroword.options["cwd"] / flag.partition("=")[2]
+            assert zeroword.json("gen", "2^61-1", flag, "--out", folder)["proved"]
+            assert (folder / file).is_file()
+
+
 def check_permissions(root):
     for path in root.rglob("*"):
         runs = path.is_dir() or path.parent.name == "bin"

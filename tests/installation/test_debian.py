@@ -4,7 +4,7 @@ import gzip
 import re
 
 import pytest
-from installing import BUILD, check_main_job, check_permissions, require, run
+from installing import BUILD, check_languages, check_main_job, check_permissions, require, run
 
 
 @pytest.fixture(scope="module")
@@ -31,6 +31,7 @@ def test_the_program_names_its_dependencies_and_runs_the_main_job(packages, outs
     assert gzip.decompress((root / "usr/share/man/man1/zeroword.1.gz").read_bytes()).startswith(b".TH")
     assert (root / "usr/share/doc/zeroword/copyright").exists()
     check_main_job(root / "usr/bin/zeroword")
+    check_languages(root / "usr/bin/zeroword")
 
 
 def test_the_library_is_a_package_of_its_own(packages):
