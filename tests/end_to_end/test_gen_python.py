@@ -226,6 +226,19 @@ def test_pickles(built):
         assert b"_native" not in data and b"_portable" not in data
 
 
+def test_a_pickle_from_another_field_is_refused(built):
+    def changed(element, old, new):
+        """Protocol 0 writes integers in decimal, on lines of their own."""
+        return re.sub(rb"(?<=[IL])%d(?=L?\n)" % old, b"%d" % new, pickle.dumps(element, 0))
+
+    a, z = built.package.Fp(1), built.package.Fp2(0, 1)
+    for element, number in ((a, built.p), (z, built.p), (z, built.n)):
+        with pytest.raises(ValueError, match=f"pickled in another field .*{4 * number}"):
+            pickle.loads(changed(element, number, 4 * number))
+    assert pickle.loads(changed(a, built.n, 4 * built.n)) == a
+    assert pickle.dumps([z + n for n in range(9)], 0).count(b"%d" % built.p) == 1
+
+
 def mistakes(f):
     """What is raised, with which words, and by what."""
     a, z, too_large = f.Fp(3), f.Fp2(3, 5), f.MODULUS.to_bytes(f.BYTES, "little")
@@ -259,6 +272,8 @@ def mistakes(f):
         (TypeError, "two values for the argument 'x'", lambda: f.mine(z, z, z, x=z)),
         (TypeError, "argument 'a' needs an Fp or an integer, not .*Fp2", lambda: f.list(z)),
         (TypeError, "argument 'one' needs a tuple or a list of length 1", lambda: f.tuple([z, [a, a]], a, z)),
+        (TypeError, "or a list of length 2, not range", lambda: f.tuple(range(2), a, [z])),
+        (TypeError, "takes 2 arguments, not 1", lambda: f.batch("mul", [range(2)])),
         (ValueError, "argument 'int' needs a length of 2, not 3", lambda: f.tuple([z, [a, a, a]], a, [z])),
         (ValueError, "not 'mull'. The operations are add", lambda: f.batch("mull", [])),
         (TypeError, "compiled into", lambda: f.batch(len, [])),
@@ -315,7 +330,7 @@ def test_formulas_keep_their_shapes_and_fields(built, f):
     # This file has no `from __future__ import annotations`.
     file = runpy.run_path(built.folder / "shapes.py", {"Fp": f.Fp, "Fp2": f.Fp2})
     z, a = f.Fp2(2, 3), f.Fp(5)
-    result = f.tuple([z, [a, -1]], one=range(4, 5), l=Index(6))
+    result = f.tuple([z, [a, -1]], one=[4], l=Index(6))
     assert result == file["tuple"]((z, (a, f.Fp(-1))), f.Fp(6), (f.Fp2(4),))
     assert re.sub(r"\(\d[\d, ]*\)", "", repr(result)) == "((Fp, Fp2), (Fp2,), Fp2)"
     assert repr([f.list(a), f.five(), *f.batch(f.five, [(), []])]) == "[Fp(25), Fp(5), Fp(5), Fp(5)]"
@@ -334,6 +349,20 @@ def test_batches_equal_single_calls(f):
             expected = [-a if name == "neg" else getattr(a, name)() for a in map(field, values)]
             assert repr(f.batch(name, values)) == repr(f.batch(name, zip(values))) == repr(expected)
     assert f.batch("inverse", []) == f.batch(f.mine, []) == []
+
+
+def test_lists_may_change_while_they_are_read(f):
+    class Emptying:
+        def __index__(self):
+            for each in (rows, row, pair):
+                each.clear()
+            return 3
+
+    pair = [Emptying(), f.Fp(5)]
+    row = [[f.Fp2(1, 2), pair], f.Fp(6), [f.Fp2(4)]]
+    rows = [row, [(7, (8, 9)), 10, (11,)]]
+    expected = [f.tuple((f.Fp2(1, 2), (3, 5)), 6, (4,)), f.tuple(*rows[1])]
+    assert f.batch(f.tuple, rows) == expected and rows == []
 
 
 def test_no_reference_or_memory_leaks(f):
