@@ -1,24 +1,25 @@
-/* Calls every function of `gen --api sqisign`, for test_gen_sqisign.py. A record of the input has two encoded elements
- * of Fp2, an exponent of two words and a string with its length. Each result is a line with its name. */
+/* Calls every function of `gen --api sqisign`, for test_gen_sqisign.py. A record of the input has two encoded
+ * elements of Fp2, an exponent of two words and a string with its length. Each result is a line with its
+ * name. */
 #include <encoded_sizes.h>
 #include <fp2.h>
 
-static void show_truth(const char *name, uint32_t truth) { printf("%s %lu\n", name, (unsigned long)truth); }
+static void show_truth(const char* name, uint32_t truth) { printf("%s %lu\n", name, (unsigned long)truth); }
 
-static void show_bytes(const char *name, const uint8_t *bytes, int count) {
+static void show_bytes(const char* name, const uint8_t* bytes, int count) {
   printf("%s ", name);
   for (int i = 0; i < count; i++) printf("%02x", bytes[i]);
   putchar('\n');
 }
 
-static void show(const char *name, const fp_t *a) {
+static void show(const char* name, const fp_t* a) {
   uint8_t bytes[FP_ENCODED_BYTES];
   memset(bytes, 0xA5, sizeof bytes);
   fp_encode(bytes, a);
   show_bytes(name, bytes, sizeof bytes);
 }
 
-static void show2(const char *name, const fp2_t *a) {
+static void show2(const char* name, const fp2_t* a) {
   uint8_t bytes[2 * FP_ENCODED_BYTES];
   memset(bytes, 0xA5, sizeof bytes);
   fp2_encode(bytes, a);
@@ -30,7 +31,10 @@ static void show2(const char *name, const fp2_t *a) {
 #define SHOW2(function, ...) (r = *a, function(__VA_ARGS__), show2(#function, &r))
 #define TRUTH(function, ...) show_truth(#function, function(__VA_ARGS__))
 
-static void call_fp(const fp_t *a, const fp_t *b, uint32_t k, const uint8_t *string) {
+/* The lowest bit of k as a truth value. For true, round 2 passes 1 as well as 0xFFFFFFFF. */
+static uint32_t truth_of(uint32_t k) { return k & 2 ? k & 1 : 0 - (k & 1); }
+
+static void call_fp(const fp_t* a, const fp_t* b, uint32_t k, const uint8_t* string) {
   fp_t r, other = *b;
   show("ZERO", &ZERO);
   show("ONE", &ONE);
@@ -49,8 +53,8 @@ static void call_fp(const fp_t *a, const fp_t *b, uint32_t k, const uint8_t *str
   SHOW(fp_inv, &r);
   SHOW(fp_exp3div4, &r);
   SHOW(fp_sqrt, &r);
-  SHOW(fp_select, &r, &r, b, 0 - (k & 1));
-  SHOW(fp_cswap, &r, &other, 0 - (k & 1));
+  SHOW(fp_select, &r, &r, b, truth_of(k));
+  SHOW(fp_cswap, &r, &other, truth_of(k));
   show("swapped", &other);
   SHOW(fp_decode_reduce, &r, string + 1, string[0]);
   TRUTH(fp_is_zero, a);
@@ -58,7 +62,7 @@ static void call_fp(const fp_t *a, const fp_t *b, uint32_t k, const uint8_t *str
   TRUTH(fp_is_square, a);
 }
 
-static void call_fp2(const fp2_t *a, const fp2_t *b, uint32_t k, const digit_t *exponent) {
+static void call_fp2(const fp2_t* a, const fp2_t* b, uint32_t k, const digit_t* exponent) {
   fp2_t r, other = *b, batch[3];
   SHOW2(fp2_copy, &r, b);
   SHOW2(fp2_set_zero, &r);
@@ -78,8 +82,8 @@ static void call_fp2(const fp2_t *a, const fp2_t *b, uint32_t k, const digit_t *
   r = *a;
   TRUTH(fp2_sqrt_verify, &r);
   show2("verified_root", &r);
-  SHOW2(fp2_select, &r, &r, b, 0 - (k & 1));
-  SHOW2(fp2_cswap, &r, &other, 0 - (k & 1));
+  SHOW2(fp2_select, &r, &r, b, truth_of(k));
+  SHOW2(fp2_cswap, &r, &other, truth_of(k));
   show2("swapped2", &other);
   TRUTH(fp2_is_zero, a);
   TRUTH(fp2_is_one, a);

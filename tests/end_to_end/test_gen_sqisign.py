@@ -16,20 +16,22 @@ STRICT = "-std=c11 -Wall -Wextra -pedantic -Werror"
 TRUE = 0xFFFFFFFF
 CONSTANT = 12345
 PADDED = 3 * 2**64 - 1  # round 2 encodes its 9 bytes in 16
-FULL = 2**128 - 173  # with no spare bit, and 3 mod 8
-MERSENNE = 2**127 - 1  # would get the plain form
+FULL = 2**128 - 173  # with no spare bit, and 3 mod 8; would get the plain form on every target
 
 TREE = """cmake_minimum_required(VERSION 3.13)
 project(tree C)
 set(INC_PUBLIC ${PROJECT_SOURCE_DIR})
 add_executable(answer main.c)
+add_library(integers INTERFACE)
+target_include_directories(integers INTERFACE ${PROJECT_SOURCE_DIR})
 foreach(SVARIANT_LOWER ${levels})
   string(TOUPPER ${SVARIANT_LOWER} SVARIANT_UPPER)
   set(LIB_GF_${SVARIANT_UPPER} layer_${SVARIANT_LOWER})
+  set(LIB_MP_${SVARIANT_UPPER} integers)
   add_subdirectory(src/gf/opt/${SVARIANT_LOWER})
   add_library(calls_${SVARIANT_LOWER} STATIC ${calls})
   target_include_directories(calls_${SVARIANT_LOWER} PRIVATE
-    . ${INC_GF_${SVARIANT_UPPER}} src/precomp/ref/${SVARIANT_LOWER}/include)
+    ${INC_GF} ${INC_GF_${SVARIANT_UPPER}} src/precomp/ref/${SVARIANT_LOWER}/include)
   target_link_libraries(calls_${SVARIANT_LOWER} PRIVATE layer_${SVARIANT_LOWER})
   target_link_libraries(answer calls_${SVARIANT_LOWER})
 endforeach()
@@ -65,7 +67,9 @@ class Level:
             f"#define NWORDS_FIELD {words}\n#define CONSTANT {limbs}\n"
         )
         names = set(re.findall(r"\bfp2?_(?!t\b)\w+", CALLS.read_text()))
-        names = names | {"p", "ONE", "ZERO"} if round_ == 3 else names - {"fp2_mul_by_i", "fp2_less_than"}
+        names = (
+            names | {"p", "p2", "ONE", "ZERO"} if round_ == 3 else names - {"fp2_mul_by_i", "fp2_less_than"}
+        )
         macros = "".join(f"#define {each} SQISIGN_NAMESPACE({each})\n" for each in sorted(names))
         (tree / "sqisign_namespace.h").write_text(NAMESPACE + macros)
         (tree / "tutil.h").write_text("#define RADIX 64\n#define digit_t uint64_t\n")
@@ -211,7 +215,7 @@ def build(*words, status=0, **options):
 
 
 def test_two_levels_with_the_default_name_build_into_one_program(command, tmp_path):
-    levels = [Level(tmp_path, "low", PADDED, 2), Level(tmp_path, "high", MERSENNE, 2)]
+    levels = [Level(tmp_path, "low", PADDED, 2), Level(tmp_path, "high", FULL, 2)]
     for level in levels:
         result = command.json("gen", level.p, "--api", "sqisign", "--out", level.folder)
     if result["proved"]:
@@ -220,11 +224,17 @@ def test_two_levels_with_the_default_name_build_into_one_program(command, tmp_pa
     (tmp_path / "CMakeLists.txt").write_text(TREE)
     output = tmp_path / "build"
     configure = [need("cmake"), "-S", tmp_path, "-B", output, "-Dlevels=low;high", f"-Dcalls={CALLS}"]
-    build(*configure, f"-DCMAKE_C_FLAGS={STRICT}")
+    stale = tmp_path / "src/gf/ref/include"
+    stale.mkdir(parents=True)
+    (stale / "fp2.h").write_text("#error the header of an earlier build type\n")
+    (stale / "fp.h").touch()
+    build(*configure, f"-DCMAKE_C_FLAGS={STRICT}", f"-DINC_GF={stale}")
     build("cmake", "--build", output)
     for index, level in enumerate(levels):
         level.check(output / "answer", str(index))
 
+    stale.rename(tmp_path / "src/gf/opt/include")
+    assert "opt/include/fp.h would hide" in build(*configure, status=1)
     (levels[0].constants / "sqisign_parameters.txt").write_text(f"p = {PADDED * 16 + 15:#x}\n")
     assert f"is for p = {PADDED:#x}, but low has" in build(*configure, status=1)
 
@@ -242,11 +252,14 @@ def test_round_3_has_three_more_functions_and_another_root(command, tmp_path, ta
     level = Level(tmp_path, "only", p, 3)
     command.run("gen", p, "--api", "sqisign", "--target", target, *flags.split(), "--out", level.folder)
     write_main(tmp_path, [level])
-    compiler += [*STRICT.split(), "-DSQISIGN_VARIANT=only", "-DSQISIGN_GF_IMPL_SAT64"]
+    compiler += [*STRICT.split(), "-DSQISIGN_VARIANT=only"]
     compiler += [
         f"-I{folder}" for folder in (tmp_path, level.folder / "include", level.constants / "include")
     ]
     [kernels], layer = level.folder.glob("*_kernels.*"), level.folder / "sqisign"
+    only_round_2 = [*compiler, "-DSQISIGN_GF_IMPL_BROADWELL", "-E", layer / "layer.c"]
+    assert "define SQISIGN_GF_IMPL_SAT64" in build(*only_round_2, status=1)
+    compiler.append("-DSQISIGN_GF_IMPL_SAT64")
     build(*compiler, "-include", layer / "rename.h", "-c", kernels, "-o", tmp_path / "kernels.o")
     build(*compiler, layer / "layer.c", CALLS, "main.c", "kernels.o", "-o", "answer", cwd=tmp_path)
     level.check(*emulator, tmp_path / "answer", "0")
@@ -260,6 +273,12 @@ def test_the_pinned_command_writes_the_same_layer_over_the_old(command, tmp_path
     first = contents()
     command.run(*shlex.split(re.search(r"zeroword (gen .*)", first[tmp_path / "fp.h"])[1]), "--out", tmp_path)
     assert contents() == first
+
+
+def test_an_algorithm_that_auto_overrides_leaves_montgomery_form(command, tmp_path):
+    flags = "--api sqisign --target aarch64 --no-proof --algorithm lazy-karatsuba-rows,fp2-mul=auto"
+    command.run("gen", FULL, *flags.split(), "--out", tmp_path)
+    assert "#define FP_IS_MONTGOMERY 1" in (tmp_path / "fp.h").read_text()
 
 
 @pytest.mark.parametrize(

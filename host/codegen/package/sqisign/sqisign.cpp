@@ -26,12 +26,13 @@ std::vector<std::string> file_names(const std::string& /*name*/) {
 
 // A prime such as 2^521 − 1 would get the plain form, unless one algorithm needs Montgomery's.
 void pin_montgomery_form(field::Request& wanted) {
-  std::erase(wanted.algorithms, "reduce=auto");
   const auto is_given = [&](const std::string& word) {
     return std::ranges::count(wanted.algorithms, word) != 0;
   };
   bool is_pinned = false;
   for (const std::string_view operation : field::kernel_operations()) {
+    // This overrides an algorithm that is given for all operations.
+    if (is_given(fmt::format("{}=auto", operation))) continue;
     for (const codegen::Recipe& recipe : codegen::recipes(operation)) {
       const std::string pin = fmt::format("{}={}", operation, recipe.name);
       if (!is_given(pin) && !is_given(recipe.name)) continue;
@@ -46,6 +47,7 @@ void pin_montgomery_form(field::Request& wanted) {
   const auto reductions =
       codegen::shortlist(codegen::Layout(wanted.p, kRadix), codegen::find_operation("reduce"),
                          codegen::find_target(wanted.target));
+  std::erase(wanted.algorithms, "reduce=auto");
   wanted.algorithms.push_back("reduce=" + reductions.front()->name);
 }
 
