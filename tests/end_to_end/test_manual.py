@@ -186,7 +186,9 @@ def test_the_reference_has_every_variable_that_the_program_reads():
     sources = [
         file for file in project_files() if file.suffix == ".cpp" and ROOT / "tests" not in file.parents
     ]
-    read = {name for file in sources for name in re.findall(r'"(ZEROWORD_[A-Z_]+)"', file.read_text())}
+    # define("…") writes a macro of the generated code.
+    variable = re.compile(r'(?<!define\()"(ZEROWORD_[A-Z_]+)"')
+    read = {name for file in sources for name in variable.findall(file.read_text())}
     assert "ZEROWORD_HOME" in read
     assert read <= set(re.findall(r"`(\w+)`", (ROOT / "docs/reference.md").read_text()))
 
