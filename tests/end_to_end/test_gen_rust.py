@@ -55,7 +55,7 @@ def Mask(match: Fp, Fp2: tuple[Fp, Fp], foo: Fp):
 """
 
 
-def run(*command, cwd=None, env=None, text=None):
+def run(*command, cwd=None, env=None, text=None, status=0):
     result = subprocess.run(
         [*map(str, command)],
         cwd=cwd,
@@ -64,7 +64,7 @@ def run(*command, cwd=None, env=None, text=None):
         capture_output=True,
         text=True,
     )
-    assert result.returncode == 0, result.stdout + result.stderr
+    assert result.returncode == status, result.stdout + result.stderr
     return result
 
 
@@ -72,10 +72,14 @@ def require(program):
     return shutil.which(program) or pytest.skip(f"{program} is not installed")
 
 
-def cargo(folder, *words, **env):
+def cargo(folder, *words, status=0, **env):
     """With an empty registry, and no network."""
     settings = {"CARGO_HOME": str(folder / "home"), "CARGO_NET_OFFLINE": "true", "CARGO_INCREMENTAL": "0"}
-    return run(require("cargo"), *words, cwd=folder, env=settings | env)
+    return run(require("cargo"), *words, cwd=folder, env=settings | env, status=status)
+
+
+def real_subtle():
+    return next(REGISTRY.glob("subtle-2*"), None) or pytest.skip("librust-subtle-dev is not installed")
 
 
 def write_package(folder, dependencies, rest=""):
@@ -231,10 +235,13 @@ def test_a_crate_passes_its_own_tests_without_a_registry(crate):
     assert "src/lib.rs - (line" in output
 
 
-@pytest.mark.parametrize("tool", ["clippy", "fmt"])
-def test_a_crate_passes_rusts_checks(crate, tool):
-    require(f"cargo-{tool}")
-    cargo(crate.folder, tool, *(["--check"] if tool == "fmt" else ["--all-targets", "--", "-D", "warnings"]))
+@pytest.mark.parametrize(
+    "command",
+    ["clippy --all-targets -- -D warnings", "clippy --all-features -- -D warnings", "fmt --check"],
+)
+def test_a_crate_passes_rusts_checks(crate, command):
+    require(f"cargo-{command.split()[0]}")
+    cargo(crate.folder, *command.split())
 
 
 @pytest.mark.skipif(not IS_X86, reason="the crate is not built for x86-64")
@@ -264,8 +271,6 @@ def test_a_release_build_agrees_with_python_and_uses_no_secret(crate, tmp_path, 
 
 
 def test_a_dependent_gets_the_real_subtle(crate, tmp_path):
-    if not list(REGISTRY.glob("subtle-2*")):
-        pytest.skip("librust-subtle-dev is not installed")
     write_package(tmp_path, f'subtle = "2"\nfp = {{ path = "{crate.folder}", features = ["subtle"] }}')
     (tmp_path / "src/main.rs").write_text("""
         use subtle::{Choice, ConditionallyNegatable, ConstantTimeEq, CtOption};
@@ -275,7 +280,7 @@ def test_a_dependent_gets_the_real_subtle(crate, tmp_path):
             x.conditional_negate(Choice::from(1));
             println!("{} {} {}", -x, x.ct_eq(&(-2).into()).unwrap_u8(), fp::uses_kernels());
         }""")
-    sources = ['source.crates-io.replace-with="debian"', f'source.debian.directory="{REGISTRY}"']
+    sources = ['source.crates-io.replace-with="debian"', f'source.debian.directory="{real_subtle().parent}"']
     result = cargo(tmp_path, "run", *(f"--config={source}" for source in sources))
     assert result.stdout == f"0x2 + 0x0*i 1 {str(HAS_KERNELS).lower()}\n"
 
@@ -284,6 +289,19 @@ def gen_small(zeroword, folder, *flags, prime="2^61-1", **options):
     """One algorithm spares it the measurements."""
     words = ["--language", "rust", "--algorithm", "coarse", "--out", folder]
     return zeroword.run("gen", prime, *words, *flags, **options)
+
+
+def test_the_stand_in_for_subtle_warns_and_is_never_optimised(zeroword, tmp_path):
+    gen_small(zeroword, tmp_path, "--target", "portable")
+    check = ["check", "--features", "subtle"]
+    assert "This is a stand-in" in cargo(tmp_path, *check).stderr
+    assert (
+        "refuses an optimised" in cargo(tmp_path, *check, status=101, CARGO_PROFILE_DEV_OPT_LEVEL="s").stderr
+    )
+    refusal = cargo(tmp_path, *check, "--release", status=101).stderr
+    advice = re.search(r"--config '(.*?)'", refusal)[1].replace("DIR", str(real_subtle()))
+    assert "stand-in" not in cargo(tmp_path, *check, "--release", "--config", advice).stderr
+    assert "stand-in" not in cargo(tmp_path, "check", "--release").stderr
 
 
 def test_one_program_holds_two_fields_and_two_versions_of_one_name(zeroword, tmp_path):

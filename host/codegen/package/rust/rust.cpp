@@ -24,6 +24,7 @@ std::map<std::string, std::string> templated_files() {
   std::map<std::string, std::string> files{{"Cargo.toml", "Cargo.toml"},
                                            {"Cargo.lock", "Cargo.lock"},
                                            {"offline/Cargo.toml", "offline.toml"},
+                                           {"offline/build.rs", "offline_build.rs"},
                                            {"offline/lib.rs", "offline.rs"}};
   for (const char* module :
        {"backend", "chains", "common", "constants", "divsteps", "fp", "fp2", "lib", "machines", "mask",
