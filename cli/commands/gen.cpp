@@ -108,6 +108,9 @@ With --formula, OP may be formula or formula.FUNCTION: fused, packed or plain.
 
 Examples:
   zeroword gen p751 --out p751 && make -C p751 check
+  zeroword gen p751 --language rust --name fq && cd fq && cargo test --offline
+  zeroword gen p751 --language python --name fq && pip install ./fq
+  zeroword gen sqisign-r2-lvl1 --api sqisign --out src/gf/opt/lvl1
   zeroword gen '5*2^248-1' --target avx512ifma --name fq
   zeroword gen p503 --target armv7 && make -C fp check CC=arm-linux-gnueabihf-gcc RUN=qemu-arm
   zeroword gen '2^255-19' --target avx2 --ladder
