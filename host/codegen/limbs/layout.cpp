@@ -25,7 +25,8 @@ int default_nonresidue(const Integer& p) {
 }
 
 void require_nonresidue(const Integer& p, int nonresidue) {
-  if (nonresidue == 0) return;
+  // An even p is refused with its own reason, when it gets a layout.
+  if (nonresidue == 0 || !p.is_odd()) return;
   if (nonresidue < -kLargestNonresidue || nonresidue > kLargestNonresidue || p <= std::abs(nonresidue)) {
     throw InputError(
         fmt::format("the non-residue {} is too large: without its sign it is below p, and at most {}",
