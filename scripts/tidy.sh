@@ -1,12 +1,12 @@
 # shellcheck shell=bash
 # The stage tidy. Most of clang-tidy's time would go to the same system headers in every file, so they are parsed once.
 
-# What the compiler compiled, less CUDA files and protobuf's generated code.
+# What the compiler compiled, less CUDA files, precompiled headers and protobuf's generated code.
 tidy_inputs() {
   local file
   sed -n 's/^ *"file": "\(.*\)",\{0,1\}$/\1/p' build/compile_commands.json | sort -u | while read -r file; do
     case $file in
-      *.cu | *.pb.cc) continue ;;
+      *.cu | *.pb.cc | */build/proto/stubs.cc | */cmake_pch.hxx.cxx | */build/empty.cpp) continue ;;
       */Unity/*) grep '^#include' "$file" | grep -qv '\.pb\.cc"$' || continue ;;
     esac
     printf '%s\0' "$file"
@@ -40,6 +40,7 @@ stage_tidy() {
   local program status=0
   local -a common=(algorithm chrono filesystem fstream functional map memory mutex optional random set span sstream
     stop_token thread variant vector fmt/format.h)
+  export GLIBC_TUNABLES=glibc.malloc.hugetlb=1  # huge pages save it a tenth of its time
   program=$(command -v clang-tidy-22 || clang_tool clang-tidy)
   # Those outside the unity builds have instruction sets of their own, whose macros a precompiled header would hide.
   tidy_inputs | grep -zv /Unity/ | tidy_with "$program" "" || status=1

@@ -42,6 +42,7 @@ def tree(tmp_path, monkeypatch):
     )
     write_script(tools / "apt-get", 'cat; echo "apt-get $*"; exit "${APT_STATUS:-0}"')
     write_script(tools / "apt-cache", '[ "$2" = pkgconf ] || echo "  Candidate: ${OFFERED:-1.51.1-3}"')
+    write_script(tools / "micromamba", "exit 1")
     write_script(tools / "sudo", 'shift; exec "$@"')
     monkeypatch.setenv("PATH", f"{tools}{os.pathsep}{os.environ['PATH']}")
     monkeypatch.delenv("ZEROWORD_SKIP_PACKAGES", raising=False)
@@ -124,6 +125,21 @@ def test_a_stage_fails_on_any_of_its_commands_and_the_next_still_runs(tree):
     assert (result.returncode, result.stdout) == (1, "tested\n")
     assert result.stderr.endswith("failed: python\n")
     assert run(tree / "run-tests", "nonsense").returncode == 2
+
+
+@pytest.mark.parametrize("status", [0, 1])
+def test_clang_tidy_counts_though_it_runs_beside_the_other_stages(tree, status):
+    write_script(tree / "build/python/bin/pytest", "echo tested")
+    shutil.copy(tree / "scripts/python-tools.txt", tree / "build/python/installed.txt")
+    files = [tree / "build" / name for name in ("a.cpp", "b.dir/Unity/b.cxx", "c_test.dir/Unity/c.cxx")]
+    for file in files:
+        write_script(file, '#include "a.cpp"')
+    (tree / "build/compile_commands.json").write_text("".join(f'"file": "{file}"\n' for file in files))
+    write_script(tree.parent / "tools/clang-tidy-22", f'echo "a finding"; exit {status}')
+    write_script(tree.parent / "tools/clang++-22", "exit 1")
+    result = run(tree / "run-tests", "tidy", "end-to-end")
+    assert result.returncode == status and result.stderr.endswith("failed: tidy\n") == bool(status)
+    assert result.stdout.startswith("tested\n") and "a finding" in result.stdout
 
 
 def test_each_commit_gives_the_tests_a_seed_of_its_own(tree, monkeypatch):
