@@ -129,7 +129,11 @@ def require_slurm():
     if missing := [name for name in PROGRAMS if not shutil.which(name)]:
         pytest.skip(f"Slurm is not installed: no {missing[0]}")
     # Slurm listens on the address of the machine's name.
-    if not socket.gethostbyname(socket.gethostname()).startswith("127."):
+    try:
+        address = socket.gethostbyname(socket.gethostname())
+    except socket.gaierror:
+        pytest.skip("the machine's name has no address, which Slurm needs")
+    if not address.startswith("127."):
         pytest.skip("the machine's name is no loopback address, and Slurm would listen on the network")
 
 

@@ -267,6 +267,7 @@ int ours(void) { fq_t x; uint8_t out[FQ_BYTES]; fq_set_small(&x, 6); fq_sqr(&x, 
   fq_to_bytes(out, &x); return out[0]; }
 """
 FLINTS = """#include <stdio.h>
+#include <flint/fmpz.h>
 #include <flint/fq.h>
 int ours(void);
 int main(void) { fq_ctx_t c; fq_t x; fmpz_t p; fmpz_init_set_ui(p, 101); fq_ctx_init(c, p, 1, "t");
