@@ -9,6 +9,13 @@ def zeroword():
         yield fresh
 
 
+@pytest.fixture(scope="module")
+def command():
+    """A data directory that the tests of one file share."""
+    with fresh_zeroword() as zeroword:
+        yield zeroword
+
+
 @pytest.fixture(scope="session")
 def catalogue():
     """A catalogue whose job 1 is DENSE. Tests may add measurements to it, and no searches."""

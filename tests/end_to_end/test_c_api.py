@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import PATIENCE, SEED, fresh_zeroword, some_of
+from harness import PATIENCE, SEED, some_of
 from test_calc import FLAGS, GOLDILOCKS, Field
 from test_gen import STRICT, need
 
@@ -17,19 +17,13 @@ BLS12_381 = (BLS_SEED - 1) ** 2 * (BLS_SEED**4 - BLS_SEED**2 + 1) // 3 + BLS_SEE
 SANITIZED = "-fsanitize=address,undefined -fno-sanitize-recover=all"
 
 
-@pytest.fixture(scope="module")
-def tool():
-    with fresh_zeroword() as zeroword:
-        yield zeroword
-
-
 class Program:
     """One of programs/, built on a new library."""
 
-    def __init__(self, tool, folder, source, p, *words, flags=""):
+    def __init__(self, command, folder, source, p, *words, flags=""):
         if "avx2" in words and "avx2" not in FLAGS:
             pytest.skip("this processor lacks avx2")
-        self.lanes = tool.json("gen", p, "--no-proof", "--out", folder, *words)["lanes"]
+        self.lanes = command.json("gen", p, "--no-proof", "--out", folder, *words)["lanes"]
         self.size = (p.bit_length() + 7) // 8
         self.file = folder / "program"
         sources = [PROGRAMS / source, folder / "fp.c", *folder.glob("fp_kernels.*")]
@@ -84,9 +78,9 @@ def reduction_cases(program, p):
     some_of([(3, "portable"), (251, "avx2"), (257, "portable")], "one byte or two")
     + some_of([(GOLDILOCKS, "auto"), (2**89 - 1, "avx2"), (2**64 + 13, "auto")], "several bytes"),
 )
-def test_functions_with_a_length_or_a_count(tool, tmp_path, p, target):
+def test_functions_with_a_length_or_a_count(command, tmp_path, p, target):
     random.seed(SEED)
-    program = Program(tool, tmp_path, "conveniences.c", p, "--target", target, flags=SANITIZED)
+    program = Program(command, tmp_path, "conveniences.c", p, "--target", target, flags=SANITIZED)
     cases = list(reduction_cases(program, p))
     for f in (Field(p, 1), Field(p, 2)):
         cases += [*batch_cases(program, f), *power_cases(program, f)]
@@ -127,8 +121,8 @@ HASHED = {
     [(P256, 48, ["P256"]), (BLS12_381, 64, ["BLS12381G1", "BLS12381G2"])],
     ids=["p-256", "bls12-381"],
 )
-def test_hash_to_field_gives_the_values_of_rfc_9380(tool, tmp_path, p, length, curves):
-    program = Program(tool, tmp_path, "conveniences.c", p)
+def test_hash_to_field_gives_the_values_of_rfc_9380(command, tmp_path, p, length, curves):
+    program = Program(command, tmp_path, "conveniences.c", p)
     for curve in curves:
         numbers = HASHED[curve].split()
         tag = f"QUUX-V01-CS02-with-{curve}_XMD:SHA-256_SSWU_RO_".encode()
@@ -154,9 +148,9 @@ def answers_of_release_0_1_0(f, x, y, size):
     ("p", "target"),
     some_of([(5 * 2**248 - 1, "auto"), (GOLDILOCKS, "portable"), (2**64 * 3**12 * 7 + 1, "avx2")], "0.1.0"),
 )
-def test_a_program_for_release_0_1_0_builds_and_gives_the_same_bytes(tool, tmp_path, p, target):
+def test_a_program_for_release_0_1_0_builds_and_gives_the_same_bytes(command, tmp_path, p, target):
     random.seed(SEED)
-    program = Program(tool, tmp_path, "release_0_1_0.c", p, "--target", target)
+    program = Program(command, tmp_path, "release_0_1_0.c", p, "--target", target)
 
     def words_of(lanes):
         return [
@@ -192,6 +186,6 @@ def numbers_in(word, size, degree):
 
 
 @pytest.mark.parametrize("target", ["sve", "cuda"])
-def test_every_file_is_the_users(tool, tmp_path, target):
-    for name in tool.json("gen", 251, "--target", target, "--no-proof", "--out", tmp_path)["files"]:
+def test_every_file_is_the_users(command, tmp_path, target):
+    for name in command.json("gen", 251, "--target", target, "--no-proof", "--out", tmp_path)["files"]:
         assert (tmp_path / name).read_text().splitlines()[1].endswith(" SPDX-License-Identifier: MIT-0"), name

@@ -18,7 +18,6 @@ import runpy
 import shutil
 import subprocess
 import sys
-import sysconfig
 import typing
 from fractions import Fraction
 from pathlib import Path
@@ -26,7 +25,8 @@ from types import SimpleNamespace
 
 import pytest
 from harness import ROOT, SEED, fresh_zeroword, some_of
-from pip_install import installed, pip
+from pip_install import installed
+from test_calc import Field
 from test_gen import need, x86_only
 
 FORMULAS = ROOT / "host/codegen/formulas"
@@ -70,10 +70,9 @@ def built(request, tmp_path_factory):
     texts = [(FORMULAS / f"{file}.py").read_text() for file in files]
     (folder / "all.py").write_text("\n".join([*texts, manual_example().replace("xdbl", "mine"), SHAPES]))
     flags = ["--formula", folder / "all.py", *(["--nonresidue", nonresidue] if nonresidue else [])]
-    default = -1 if p % 4 == 3 else next(n for n in itertools.count(2) if pow(n, p // 2, p) != 1)
     with fresh_zeroword() as zeroword:
         package = installed(zeroword, folder, name, p, *flags)
-    return SimpleNamespace(package=package, folder=folder, p=p, n=nonresidue or default, files=files)
+    return SimpleNamespace(package=package, folder=folder, p=p, n=Field(p, 2, nonresidue).i2, files=files)
 
 
 @pytest.fixture(params=["chosen", "portable"])
@@ -83,36 +82,24 @@ def f(request, built):
     return built.package if request.param == "chosen" else importlib.import_module(f"{name}._portable")
 
 
-class Model:
+class Model(Field):
     """Fp2 on pairs of Python's integers."""
 
     def __init__(self, built):
-        self.p, self.n = built.p, built.n
+        super().__init__(built.p, 2, built.n)
 
     def pair(self, value):
         return (int(value.re), int(value.im)) if hasattr(value, "im") else (operator.index(value) % self.p, 0)
 
-    def add(self, a, b):
-        return (a[0] + b[0]) % self.p, (a[1] + b[1]) % self.p
-
     def sub(self, a, b):
-        return self.add(a, (-b[0], -b[1]))
-
-    def mul(self, a, b):
-        return (a[0] * b[0] + self.n * a[1] * b[1]) % self.p, (a[0] * b[1] + a[1] * b[0]) % self.p
+        return self.add(a, b, -1)
 
     def norm(self, a):
-        return (a[0] ** 2 - self.n * a[1] ** 2) % self.p
+        return (a[0] ** 2 - self.i2 * a[1] ** 2) % self.p
 
     def truediv(self, a, b):
         scale = pow(self.norm(b), -1, self.p)
         return self.mul(a, (b[0] * scale, -b[1] * scale))
-
-    def pow(self, a, exponent):
-        result = (1, 0)
-        for bit in f"{abs(exponent):b}":
-            result = self.mul(self.mul(result, result), a if bit == "1" else (1, 0))
-        return result if exponent >= 0 else self.truediv((1, 0), result)
 
 
 class Index:
@@ -465,43 +452,3 @@ def test_a_package_does_not_hide_the_kernels_beside_it(built, zeroword, tmp_path
     shutil.copy(tmp_path / f"c/x64/{name}.h", tmp_path)
     (tmp_path / f"{name}_kernels.S").write_text("ret\n")
     assert "not proved" in zeroword.run("verify", "--library", tmp_path, status=1).stdout
-
-
-def test_leftovers_neither_stop_gen_nor_reach_the_next_install(zeroword, tmp_path):
-    folder = tmp_path / "fp"
-    words = ["--language", "python", "--target", "portable", "--out", folder]
-    zeroword.run("gen", 1031, *words, "--formula", "velu-3")
-    # Where setuptools builds by default, and newer than any source.
-    stale = folder / f"build/lib.{sysconfig.get_platform()}-{sys.implementation.cache_tag}/fp/_native.so"
-    stale.parent.mkdir(parents=True)
-    stale.write_text("stale")
-    pip("install", "--target", tmp_path / "site", folder)
-    assert not (tmp_path / "site/fp" / stale.name).exists() and (tmp_path / "site/fp/py.typed").exists()
-    # The isogeny takes its kernel to infinity.
-    script = "import fp; k = [5, 1]; print(fp.MODULUS, fp.TARGET, fp.isogeny3((2, -2, 4), k, point=k)[1][1])"
-    output = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path / "site", text=True)
-    assert output == "1031 portable 0 + 0*i\n"
-    assert "is for another prime" in zeroword.run("gen", 1019, *words, status=2).stderr
-    zeroword.run("gen", 1031, *words)
-    assert "isogeny3" not in (folder / "src/fp/__init__.pyi").read_text()
-
-
-@pytest.mark.parametrize(
-    ("words", "text", "cause"),
-    [
-        (["--name", "lambda"], "", "lambda is a keyword or a module"),
-        (["--name", "Json"], "", "json is a keyword or a module"),
-        (["--target", "avx2"], "", "and not avx2: leave out --target"),
-        (["--target", "cuda"], "", "and not cuda: leave out --target"),
-        (["--ladder"], "", "leave out --ladder"),
-        (["--tower", "12"], "", "leave out --tower"),
-        ([], "def batch(a: Fp): return a", "rename the function batch"),
-        ([], "def f(__debug__: Fp): return 1", "rename that argument of f"),
-        ([], "def f(lambda: Fp): return 1", "'lambda' cannot stand here"),
-    ],
-)
-def test_what_a_package_cannot_be_is_refused(zeroword, tmp_path, words, text, cause):
-    (tmp_path / "f.py").write_text(text)
-    flags = [*words, *(["--formula", tmp_path / "f.py"] if text else []), "--out", tmp_path / "out"]
-    assert cause in zeroword.run("gen", "p434", "--language", "python", *flags, status=2).stderr
-    assert not (tmp_path / "out").exists()

@@ -3,7 +3,6 @@
 By default the seed chooses a prime. ZEROWORD_SWEEP=all takes them all.
 """
 
-import itertools
 import json
 import os
 import platform
@@ -16,10 +15,12 @@ from types import SimpleNamespace
 
 import pytest
 from harness import PATIENCE, SEED, finish, fresh_zeroword, some_of
+from test_calc import FLAGS, Field
+from test_gen import need
 
 HERE = Path(__file__).parent
 IS_X86 = platform.machine() == "x86_64"
-HAS_KERNELS = not IS_X86 or {"adx", "bmi2"} <= set(Path("/proc/cpuinfo").read_text().split())
+HAS_KERNELS = not IS_X86 or {"adx", "bmi2"} <= set(FLAGS)
 REGISTRY = Path("/usr/share/cargo/registry")
 
 # Between them: no, one and many spare bits; both forms; one limb, sums inline and sums in kernels; 3 mod 4,
@@ -68,14 +69,10 @@ def run(*command, cwd=None, env=None, text=None, status=0):
     return result
 
 
-def require(program):
-    return shutil.which(program) or pytest.skip(f"{program} is not installed")
-
-
 def cargo(folder, *words, status=0, **env):
     """With an empty registry, and no network."""
     settings = {"CARGO_HOME": str(folder / "home"), "CARGO_NET_OFFLINE": "true", "CARGO_INCREMENTAL": "0"}
-    return run(require("cargo"), *words, cwd=folder, env=settings | env, status=status)
+    return run(need("cargo"), *words, cwd=folder, env=settings | env, status=status)
 
 
 def real_subtle():
@@ -100,8 +97,7 @@ def crate(request, tmp_path_factory):
         # It proves the kernels of two machines.
         process = zeroword.start("gen", prime, *flags, "--out", folder, "--format", "json")
         assert json.loads(finish(process, timeout=4 * PATIENCE).stdout)["proved"]
-    usual = -1 if p % 4 == 3 else next(n for n in itertools.count(2) if pow(n, p // 2, p) != 1)
-    return SimpleNamespace(folder=folder, p=p, n=nonresidue or usual)
+    return SimpleNamespace(folder=folder, p=p, n=Field(p, 2, nonresidue).i2)
 
 
 def field_of(p, n, degree):
@@ -240,13 +236,13 @@ def test_a_crate_passes_its_own_tests_without_a_registry(crate):
     ["clippy --all-targets -- -D warnings", "clippy --all-features -- -D warnings", "fmt --check"],
 )
 def test_a_crate_passes_rusts_checks(crate, command):
-    require(f"cargo-{command.split()[0]}")
+    need(f"cargo-{command.split()[0]}")
     cargo(crate.folder, *command.split())
 
 
 @pytest.mark.skipif(not IS_X86, reason="the crate is not built for x86-64")
 def test_a_processor_without_adx_gets_the_portable_code(crate):
-    runner = f"{require('qemu-x86_64')} -cpu Haswell"
+    runner = f"{need('qemu-x86_64')} -cpu Haswell"
     words = ["test", "--lib", "--features", "subtle", "--", "arithmetic", "formula"]
     result = cargo(crate.folder, *words, CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER=runner)
     assert "4 passed" in result.stdout
@@ -264,7 +260,7 @@ def test_a_release_build_agrees_with_python_and_uses_no_secret(crate, tmp_path, 
     driver = tmp_path / "target/release/user"
     assert compare_with_python(crate, [driver], 40)[0][0] == str(has_kernels).lower()
 
-    valgrind = [require("valgrind"), "--quiet", "--error-limit=no", "--read-inline-info=no", driver]
+    valgrind = [need("valgrind"), "--quiet", "--error-limit=no", "--read-inline-info=no", driver]
     (ran_kernels, leaks, branches, indices), reports = compare_with_python(crate, valgrind, 1)
     assert (ran_kernels, leaks) == (str(has_kernels).lower(), "0"), reports
     assert "0" not in (branches, indices), "Valgrind misses a leak that was planted"

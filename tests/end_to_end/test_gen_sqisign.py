@@ -8,7 +8,8 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import SEED, fresh_zeroword, some_of
+from harness import SEED, some_of
+from test_calc import Field
 from test_gen import need
 
 CALLS = Path(__file__).with_name("sqisign_layer.c")
@@ -43,17 +44,12 @@ NAMESPACE = """#pragma once
 """
 
 
-@pytest.fixture(scope="module")
-def command():
-    with fresh_zeroword() as zeroword:
-        yield zeroword
-
-
 class Level:
     """One prime in the stand-in tree, and what its layer must compute."""
 
     def __init__(self, tree, name, p, round_):
         self.name, self.p, self.round = name, p, round_
+        self.fp2 = Field(p, 2, -1)
         self.folder = tree / "src/gf/opt" / name
         self.constants = tree / "src/precomp/ref" / name
         words = -(-p.bit_length() // 64)
@@ -73,15 +69,6 @@ class Level:
         macros = "".join(f"#define {each} SQISIGN_NAMESPACE({each})\n" for each in sorted(names))
         (tree / "sqisign_namespace.h").write_text(NAMESPACE + macros)
         (tree / "tutil.h").write_text("#define RADIX 64\n#define digit_t uint64_t\n")
-
-    def times(self, a, b):
-        return (a[0] * b[0] - a[1] * b[1]) % self.p, (a[0] * b[1] + a[1] * b[0]) % self.p
-
-    def power(self, a, exponent):
-        result = (1, 0)
-        for bit in f"{exponent:b}":
-            result = self.times(self.times(result, result), a if bit == "1" else (1, 0))
-        return result
 
     def root(self, a):
         """As in SQIsign's specification; round 2 then makes it even."""
@@ -126,9 +113,9 @@ class Level:
 
     def in_fp2(self, a, b, k, exponent):
         p = self.p
-        is_square = self.power(a, (p * p - 1) // 2) != (p - 1, 0)
-        assert (self.times(self.root(a), self.root(a)) == a) == is_square
-        inverse = self.power(self.times(a, b), p * p - 2)
+        is_square = self.fp2.pow(a, (p * p - 1) // 2) != (p - 1, 0)
+        assert (self.fp2.mul(self.root(a), self.root(a)) == a) == is_square
+        inverse = self.fp2.pow(self.fp2.mul(a, b), p * p - 2)
         results = {
             "constant": (CONSTANT, 0),
             "fp2_copy": b,
@@ -139,12 +126,12 @@ class Level:
             "fp2_add_one": (b[0] + 1, b[1]),
             "fp2_sub": (a[0] - b[0], a[1] - b[1]),
             "fp2_neg": (-b[0], -b[1]),
-            "fp2_half": self.times(b, (pow(2, -1, p), 0)),
-            "fp2_mul": self.times(a, b),
-            "fp2_mul_small": self.times(b, (k, 0)),
-            "fp2_sqr": self.times(b, b),
-            "fp2_inv": self.power(a, p * p - 2),
-            "fp2_pow_vartime": self.power(a, exponent),
+            "fp2_half": self.fp2.mul(b, (pow(2, -1, p), 0)),
+            "fp2_mul": self.fp2.mul(a, b),
+            "fp2_mul_small": self.fp2.mul(b, (k, 0)),
+            "fp2_sqr": self.fp2.mul(b, b),
+            "fp2_inv": self.fp2.pow(a, p * p - 2),
+            "fp2_pow_vartime": self.fp2.pow(a, exponent),
             "fp2_sqrt": self.root(a),
             "fp2_sqrt_verify": is_square,
             "verified_root": self.root(a),
@@ -156,13 +143,13 @@ class Level:
             "fp2_is_equal": a == b,
             "fp2_is_square": is_square,
             "fp2_print": f"0x{a[0]:0{2 * self.size}x} + i*0x{a[1]:0{2 * self.size}x}",
-            "fp2_batched_inv": self.times(inverse, b),
-            "second_inverse": self.times(inverse, a),
+            "fp2_batched_inv": self.fp2.mul(inverse, b),
+            "second_inverse": self.fp2.mul(inverse, a),
             "beyond_the_batch": a,
         }
         if self.round == 3:
             results["fp2_frob"] = (b[0], -b[1])
-            results["fp2_mul_by_i"] = self.times(a, (0, 1 if k & 1 else -1))
+            results["fp2_mul_by_i"] = self.fp2.mul(a, (0, 1 if k & 1 else -1))
             results["fp2_less_than"] = a[::-1] < b[::-1]
         return results
 

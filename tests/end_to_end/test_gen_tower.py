@@ -4,14 +4,7 @@ import re
 import shlex
 
 import pytest
-from harness import fresh_zeroword
 from test_gen import contents
-
-
-@pytest.fixture(scope="module")
-def command():
-    with fresh_zeroword() as zeroword:
-        yield zeroword
 
 
 def test_the_pinned_command_writes_the_same_tower(command, tmp_path):

@@ -11,6 +11,8 @@ from pathlib import Path
 
 import pytest
 from harness import fresh_zeroword, some_of
+from test_calc import FLAGS
+from test_gen import need
 
 DRIVERS = Path(__file__).parent / "other_builds"
 P127 = "2^127-1"
@@ -30,13 +32,9 @@ pytestmark = pytest.mark.skipif(
 )
 
 
-def need(*programs):
-    return next(filter(shutil.which, programs), None) or pytest.skip(f"{programs[0]} is not installed")
-
-
 def need_processor(target):
     flag = {"x64": "adx"}.get(target, target)
-    if flag not in Path("/proc/cpuinfo").read_text().split():
+    if flag not in FLAGS:
         pytest.skip(f"this processor lacks {flag}")
 
 
