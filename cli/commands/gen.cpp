@@ -1,4 +1,6 @@
 // zeroword gen. The library is tuned on this machine, whatever --server says, unless --remote is given.
+#include <algorithm>
+
 #include "cli/client.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/kernel_flags.hpp"
@@ -46,21 +48,19 @@ int generate_library(const Arguments& arguments) {
     throw InputError("--remote needs --server or ZEROWORD_SERVER");
   v1::GeneratedLibrary library;
   std::vector<field::SourceFile> files;
-  std::vector<std::string> names;
   client.stream(&v1::Arithmetic::Stub::Generate, request, [&](const v1::GenerateEvent& event) {
     if (event.has_library()) library = event.library();
     if (!event.has_piece()) return;
-    if (names.empty() || names.back() != event.piece().name())
-      files.push_back({names.emplace_back(event.piece().name())});
+    if (files.empty() || files.back().name != event.piece().name()) files.push_back({event.piece().name()});
     files.back().text += event.piece().text();
   });
   if (!library.warning().empty()) warn(printable(library.warning()));
-  const auto yields = [&](const std::string& file) { return package::yields_to_project(directory, file); };
-  std::erase_if(files, [&](const field::SourceFile& file) { return yields(file.name); });
-  if (std::erase_if(names, yields) != 0)
+  if (package::yield_to_project(directory, files))
     warn("the directory has a CMakeLists.txt of its own, so the library's is not written");
   package::write_library(directory, request.name(), p, files, arguments.has("force"));
 
+  std::vector<std::string> names(files.size());
+  std::ranges::transform(files, names.begin(), &field::SourceFile::name);
   write_record(format, {{"directory", directory},
                         {"files", Cell::list(names)},
                         {"bits", p.bits()},

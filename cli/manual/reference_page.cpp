@@ -146,9 +146,7 @@ std::string md_target_rows() {
 
 std::string md_cores() {
   std::vector<std::string_view> names;
-  for (const Core& core : modelled_cores()) {
-    if (std::ranges::count(names, core.name) == 0) names.push_back(core.name);
-  }
+  for (const Core& core : modelled_cores()) names.push_back(core.name);
   return md_codes(names) + ".\n";
 }
 

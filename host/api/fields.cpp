@@ -31,9 +31,7 @@ std::vector<std::string> write_library(std::string_view prime, const std::string
     request.wants_proof = !options.no_proof;
     package::require_room(directory, name, request.field.p);
     std::vector<field::SourceFile> files = package::generate(request).files;
-    std::erase_if(files, [&](const field::SourceFile& file) {
-      return package::yields_to_project(directory, file.name);
-    });
+    package::yield_to_project(directory, files);
     package::write_library(directory, name, request.field.p, files);
     std::vector<std::string> names(files.size());
     std::ranges::transform(files, names.begin(), &field::SourceFile::name);

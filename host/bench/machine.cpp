@@ -2,8 +2,6 @@
 
 #include <sys/utsname.h>
 
-#include <cstdlib>
-
 #include "host/base/errors.hpp"
 #include "host/base/process.hpp"
 #include "host/codegen/machines/target.hpp"

@@ -32,7 +32,7 @@ Machine::Machine(const Promises& promises, const Contract& contract, const Listi
 // An assembler may take a plain word for a register or a macro, and a linker may redirect an exported symbol.
 Word Machine::label(std::string_view name) const {
   if (!name.starts_with(".L") &&
-      (name.find('_') == std::string_view::npos || std::ranges::count(listing_.exported, name) != 0))
+      (name.find('_') == std::string_view::npos || listing_.entries.contains(name)))
     throw Unproved("a label that is used starts with .L, or has an underscore and is not exported");
   return place_of(name);
 }

@@ -19,7 +19,6 @@ std::string_view template_text(std::string_view file) {
 }
 
 bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
-bool is_in_identifier(char c) { return is_letter(c) || (c >= '0' && c <= '9') || c == '_'; }
 
 std::string in_capitals(std::string text) {
   for (char& c : text) c = static_cast<char>(std::toupper(c));
@@ -37,6 +36,8 @@ std::string renamed(std::string_view word, const std::string& name) {
 }
 
 }  // namespace
+
+bool is_in_identifier(char c) { return is_letter(c) || (c >= '0' && c <= '9') || c == '_'; }
 
 std::string fill_template(std::string_view file, const std::string& name, const Values& values) {
   return fill_text(template_text(file), name, values);

@@ -16,6 +16,9 @@ std::string fill_template(std::string_view file, const std::string& name, const 
 // The same for a template from elsewhere.
 std::string fill_text(std::string_view text, const std::string& name, const Values& values);
 
+// An ASCII letter or digit, or an underscore.
+bool is_in_identifier(char c);
+
 // What --name takes. Throws InputError, with the cause.
 void require_name(const std::string& name);
 

@@ -1,17 +1,23 @@
 #include "host/codegen/package/companion.hpp"
 
 #include "host/codegen/formula/loaded.hpp"
-#include "host/codegen/package/proved.hpp"
 
 namespace zeroword::package {
 
-Library companion_library(const Request& request, std::string_view target) {
+ProvedLibrary proved_with_formulas(field::Plan& plan, std::span<const std::string> words,
+                                   const Request& request, std::span<const formula::Routine> routines) {
+  return proved_library(plan, words, request.wants_proof, [&] {
+    return request.formulas ? std::vector{formula_part(plan, request.formulas->name, routines, {})}
+                            : std::vector<field::Part>();
+  });
+}
+
+ProvedLibrary companion_library(const Request& request, std::string_view target) {
   field::Request wanted = request.field;
   wanted.target = target;
   wanted.radix = 0;
   wanted.algorithms.clear();
-  Library library{field::likeliest_plan(wanted)};
-  field::Plan& plan = library.plan;
+  field::Plan plan = field::likeliest_plan(wanted);
   std::vector<formula::Routine> routines;
   if (request.formulas) {
     // Fused kernels in C take long to compile, which every user would wait for.
@@ -19,19 +25,12 @@ Library companion_library(const Request& request, std::string_view target) {
     routines = routines_of(request.formulas->formulas,
                            is_c ? formula::Method::kPlain : formula::likeliest_method(plan), "fp_");
   }
-  ProvedLibrary proved = proved_library(plan, {}, request.wants_proof, [&] {
-    return request.formulas ? std::vector{formula_part(plan, request.formulas->name, routines, {})}
-                            : std::vector<field::Part>();
-  });
-  library.is_checked = codegen::missing_features(*plan.target).empty();
-  if (library.is_checked) {
+  ProvedLibrary proved = proved_with_formulas(plan, {}, request, routines);
+  if (codegen::missing_features(*plan.target).empty()) {
     const codegen::KernelCache cache;
     const formula::LoadedFormulas checked(plan, routines, proved.parts, cache, field::Purpose::kCheck);
   }
-  library.algorithms = field::pinned_algorithms(plan, proved.parts);
-  library.files = std::move(proved.files);
-  library.tested_only = proved.tested_only;
-  return library;
+  return proved;
 }
 
 }  // namespace zeroword::package

@@ -167,21 +167,25 @@ void require_room(const fs::path& directory, const std::string& name, const Inte
   }
 }
 
-bool yields_to_project(const fs::path& directory, const std::string& file) {
+bool yield_to_project(const fs::path& directory, std::vector<field::SourceFile>& files) {
+  const auto ours = std::ranges::find(files, "CMakeLists.txt", &field::SourceFile::name);
   std::error_code ignored;
-  if (file != "CMakeLists.txt" || !fs::is_regular_file(directory / file, ignored)) return false;
-  std::ifstream stream(directory / file);
+  if (ours == files.end() || !fs::is_regular_file(directory / ours->name, ignored)) return false;
+  std::ifstream stream(directory / ours->name);
   std::string first_line;
   std::getline(stream, first_line);
   const std::string mark = field::origin_mark("");  // up to its full stop, that of every field
-  return first_line.find(mark.substr(0, mark.find('.'))) == std::string::npos;
+  if (first_line.find(mark.substr(0, mark.find('.'))) != std::string::npos) return false;
+  files.erase(ours);
+  return true;
 }
 
 void write_library(const fs::path& directory, const std::string& name, const Integer& p,
                    std::span<const field::SourceFile> files, bool force) {
   field::require_name(name);
+  const auto known = all_source_names(name);
   for (const field::SourceFile& file : files) {
-    if (std::ranges::count(all_source_names(name), file.name) == 0)
+    if (std::ranges::count(known, file.name) == 0)
       throw Error(fmt::format("'{}' is no file of a library", excerpt_of(file.name)));
   }
   if (!force) {
@@ -204,7 +208,7 @@ void write_library(const fs::path& directory, const std::string& name, const Int
   // First, so that no failure leaves old objects beside a new header.
   for (const std::string& product : product_names(name)) remove_stale(directory / product);
   drafts.publish();
-  for (const std::string& old : all_source_names(name)) {
+  for (const std::string& old : known) {
     if (std::ranges::count(files, old, &field::SourceFile::name) == 0 &&
         !generated_text(directory / old, name).empty())
       remove_stale(directory / old);

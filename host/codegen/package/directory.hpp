@@ -19,8 +19,8 @@ void require_room(const std::filesystem::path& directory, const std::string& nam
 void write_library(const std::filesystem::path& directory, const std::string& name, const Integer& p,
                    std::span<const field::SourceFile> files, bool force = false);
 
-// Whether that is the CMake file, and the directory has one that no library brought. It is then some
-// project's own, which even --force must not replace.
-bool yields_to_project(const std::filesystem::path& directory, const std::string& file);
+// Takes the CMake file out of `files` where the directory has one that no library brought, and says so. That
+// is some project's own, which even --force must not replace.
+bool yield_to_project(const std::filesystem::path& directory, std::vector<field::SourceFile>& files);
 
 }  // namespace zeroword::package

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <filesystem>
 #include <set>
 
@@ -15,6 +14,7 @@
 #include "host/codegen/library/field.hpp"
 #include "host/codegen/library/self_test.hpp"
 #include "host/codegen/library/sources.hpp"
+#include "host/codegen/library/templates.hpp"
 
 namespace zeroword::package {
 namespace {
@@ -22,8 +22,6 @@ namespace {
 using formula::Method;
 using formula::named_methods;
 using formula::Routine;
-
-bool is_in_word(unsigned char c) { return std::isalnum(c) != 0 || c == '_'; }
 
 // The parameters have the user's names in a comment alone, where they cannot be words or macros of C.
 std::string declaration_of(const field::Plan& plan, const Routine& routine) {
@@ -120,7 +118,8 @@ void require_free_names(const field::Plan& plan, std::span<const Routine> routin
   for (const field::SourceFile& file : field::library_files(plan, others)) {
     for (std::size_t at = 0; (at = file.text.find(plan.name + "_", at)) != std::string::npos;) {
       const auto first = file.text.begin() + static_cast<std::ptrdiff_t>(at);
-      at += taken.emplace(first, std::find_if_not(first, file.text.end(), is_in_word)).first->size();
+      at += taken.emplace(first, std::find_if_not(first, file.text.end(), field::is_in_identifier))
+                .first->size();
     }
   }
   for (const Routine& routine : routines) {
@@ -138,7 +137,7 @@ field::Part formula_part(const field::Plan& plan, const std::string& file, std::
   // The command stands in a comment, and may be pasted into a shell.
   const std::string base = std::filesystem::path(file).filename();
   const bool is_plain_name =
-      std::ranges::all_of(base, [](char c) { return is_in_word(c) || c == '.' || c == '-'; });
+      std::ranges::all_of(base, [](char c) { return field::is_in_identifier(c) || c == '.' || c == '-'; });
   part.flag = "--formula " + (is_plain_name && !base.empty() ? base : "FILE");
   part.declarations =
       "/* ---- Formulas ----\n * Results come first. Each may be the same object as any argument of its "

@@ -26,12 +26,6 @@ Error unproved(const field::Plan& plan, const std::string& what, const std::stri
                   what, plan.target->name, failure, remedy));
 }
 
-bool is_pinned(std::span<const std::string> words, std::string_view operation, const std::string& algorithm) {
-  const auto has = [&](const std::string& word) { return std::ranges::count(words, word) != 0; };
-  return has(fmt::format("{}={}", operation, algorithm)) ||
-         (has(algorithm) && !has(fmt::format("{}=auto", operation)));
-}
-
 // The likeliest that is not refused yet, or null.
 const codegen::Recipe* next_recipe(const field::Plan& plan, std::string_view name, const Refusals& refused) {
   const codegen::Operation& operation = codegen::find_operation(name);
@@ -84,6 +78,12 @@ std::string kernels_tested_only(std::span<const KernelVerdict> verdicts) {
 }
 
 }  // namespace
+
+bool is_pinned(std::span<const std::string> words, std::string_view operation, const std::string& algorithm) {
+  const auto has = [&](const std::string& word) { return std::ranges::count(words, word) != 0; };
+  return has(fmt::format("{}={}", operation, algorithm)) ||
+         (has(algorithm) && !has(fmt::format("{}=auto", operation)));
+}
 
 ProvedLibrary proved_library(field::Plan& plan, std::span<const std::string> words, bool wants_proof,
                              const std::function<std::vector<field::Part>()>& make_parts) {

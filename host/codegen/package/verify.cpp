@@ -181,12 +181,7 @@ std::vector<SourceFile> headers_and_assembler(const std::filesystem::path& direc
   for (const std::filesystem::directory_entry& entry : entries) {
     const std::filesystem::path& path = entry.path();
     if (path.extension() != ".h" && path.extension() != ".cuh" && path.extension() != ".S") continue;
-    std::ifstream stream;
-    if (entry.is_regular_file(error)) stream.open(path, std::ios::binary);
-    if (!stream.is_open()) throw Error(fmt::format("cannot read {}", path.string()));
-    std::ostringstream text;
-    text << stream.rdbuf();
-    files.push_back({path.filename(), std::move(text).str()});
+    files.push_back({path.filename(), text_of_file(path)});
   }
   std::ranges::sort(files, {}, &SourceFile::name);
   return files;
@@ -226,6 +221,16 @@ std::vector<KernelVerdict> verify_files(std::span<const SourceFile> files, Prove
 std::vector<KernelVerdict> verify_kernels(const std::string& name, const SourceFile& contracts,
                                           const SourceFile& assembler, const Contradiction& contradiction) {
   return verify_library({name, &contracts, {&assembler}}, contradiction, nullptr);
+}
+
+std::string text_of_file(const std::filesystem::path& file) {
+  std::error_code error;
+  std::ifstream stream;
+  if (std::filesystem::is_regular_file(file, error)) stream.open(file, std::ios::binary);
+  if (!stream.is_open()) throw Error(fmt::format("cannot read {}", file.string()));
+  std::ostringstream text;
+  text << stream.rdbuf();
+  return std::move(text).str();
 }
 
 std::vector<KernelVerdict> verify_directory(const std::filesystem::path& directory) {

@@ -38,6 +38,9 @@ std::vector<KernelVerdict> verify_kernels(const std::string& name, const field::
                                           const field::SourceFile& assembler,
                                           const Contradiction& contradiction);
 
+// Throws Error unless it is a regular file that can be read.
+std::string text_of_file(const std::filesystem::path& file);
+
 // Of a C library, or of each library in a language's package. Throws likewise, and InputError for what is no
 // directory.
 std::vector<KernelVerdict> verify_directory(const std::filesystem::path& directory);

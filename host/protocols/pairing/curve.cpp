@@ -67,9 +67,8 @@ Curve curve_with_orders(const Integer& p, int nonresidue) {
 std::optional<Curve> curve_as_published(const Integer& p, int nonresidue) {
   const PublishedPrime* prime = find_published_value(p);
   for (const PublishedCurve& published : published_curves()) {
-    if (prime == nullptr || prime->name != published.name) continue;
+    if (prime == nullptr || prime->name != published.name || nonresidue != published.nonresidue) continue;
     Curve curve = curve_with_orders(p, nonresidue);
-    if (curve.nonresidue != published.nonresidue) break;
     curve.b = published.b;
     set_twist(curve, published.twist);
     Element numbers;

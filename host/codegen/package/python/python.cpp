@@ -114,7 +114,8 @@ void wrap(const Request& request, std::span<const formula::Routine> routines, Li
 
   std::vector<field::SourceFile> libraries;
   for (const Carried& carried : std::span(kCarried).last(tuned == "portable" ? 1 : kCarried.size())) {
-    const Library each = carried.target == tuned ? library : companion_library(request, carried.target);
+    const ProvedLibrary each = carried.target == tuned ? ProvedLibrary{.files = library.files}
+                                                       : companion_library(request, carried.target);
     for (const field::SourceFile& file : each.files) {
       if (std::ranges::count(library_names(name, carried), file.name) != 0)
         libraries.push_back({place_of(carried.target, file.name), file.text});

@@ -6,8 +6,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <fstream>
-#include <sstream>
 
 #include "host/base/errors.hpp"
 #include "host/codegen/machines/object_format.hpp"
@@ -72,13 +70,7 @@ std::string macros_of(const Machine& machine, const Format& format) {
 }
 
 std::string text_in(const std::filesystem::path& file) {
-  std::error_code error;
-  std::ifstream stream;
-  if (std::filesystem::is_regular_file(file, error)) stream.open(file, std::ios::binary);
-  if (!stream.is_open()) throw Error(fmt::format("cannot read {}", file.string()));
-  std::ostringstream text;
-  text << stream.rdbuf();
-  return absl::StrReplaceAll(text.str(), {{"\r\n", "\n"}});
+  return absl::StrReplaceAll(text_of_file(file), {{"\r\n", "\n"}});
 }
 
 // That of the origin mark in the first line, or nothing.

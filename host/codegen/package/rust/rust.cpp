@@ -9,7 +9,7 @@
 
 #include "host/base/errors.hpp"
 #include "host/codegen/machines/shortlist.hpp"
-#include "host/codegen/package/proved.hpp"
+#include "host/codegen/package/companion.hpp"
 #include "host/codegen/package/rust/formulas.hpp"
 #include "host/codegen/package/rust/kernels.hpp"
 #include "host/codegen/package/rust/texts.hpp"
@@ -70,10 +70,7 @@ ProvedLibrary twin_library(const Request& request, std::span<const formula::Rout
   for (auto& [operation, recipe] : plan.recipes)
     recipe = codegen::shortlist(plan.layout, codegen::find_operation(operation), *plan.target).front();
   // Any word but auto keeps the form.
-  return proved_library(plan, std::array{std::string("mul=auto")}, request.wants_proof, [&] {
-    return request.formulas ? std::vector{formula_part(plan, request.formulas->name, routines, {})}
-                            : std::vector<field::Part>();
-  });
+  return proved_with_formulas(plan, std::array{std::string("mul=auto")}, request, routines);
 }
 
 // Also notes in the library what the other machine leaves unproved.

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <set>
 
 #include "host/base/errors.hpp"
@@ -12,6 +11,7 @@
 #include "host/codegen/library/templates.hpp"
 #include "host/codegen/machines/object_format.hpp"
 #include "host/codegen/machines/shortlist.hpp"
+#include "host/codegen/package/proved.hpp"
 
 namespace zeroword::package::sqisign {
 namespace {
@@ -26,24 +26,18 @@ std::vector<std::string> file_names(const std::string& /*name*/) {
 
 // A prime such as 2^521 − 1 would get the plain form, unless one algorithm needs Montgomery's.
 void pin_montgomery_form(field::Request& wanted) {
-  const auto is_given = [&](const std::string& word) {
-    return std::ranges::count(wanted.algorithms, word) != 0;
-  };
-  bool is_pinned = false;
+  bool has_form = false;
   for (const std::string_view operation : field::kernel_operations()) {
-    // This overrides an algorithm that is given for all operations.
-    if (is_given(fmt::format("{}=auto", operation))) continue;
     for (const codegen::Recipe& recipe : codegen::recipes(operation)) {
-      const std::string pin = fmt::format("{}={}", operation, recipe.name);
-      if (!is_given(pin) && !is_given(recipe.name)) continue;
+      if (!is_pinned(wanted.algorithms, operation, recipe.name)) continue;
       if (recipe.form == codegen::Form::kPlain) {
         throw InputError(
             fmt::format("--api sqisign needs Montgomery's form: leave out the algorithm {}", recipe.name));
       }
-      is_pinned |= recipe.form.has_value();
+      has_form |= recipe.form.has_value();
     }
   }
-  if (is_pinned || !codegen::is_pseudo_mersenne(wanted.p)) return;
+  if (has_form || !codegen::is_pseudo_mersenne(wanted.p)) return;
   const auto reductions =
       codegen::shortlist(codegen::Layout(wanted.p, kRadix), codegen::find_operation("reduce"),
                          codegen::find_target(wanted.target));
@@ -72,11 +66,10 @@ void prepare(Request& request) {
 
 // The text's identifiers that start as the library's do, such as fp_mul and fp2_t.
 std::set<std::string> names_in(std::string_view text, std::string_view name) {
-  const auto is_in_word = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
   std::set<std::string> names;
   for (const auto* at = text.begin(); at != text.end();) {
-    const auto* first = std::find_if(at, text.end(), is_in_word);
-    at = std::find_if_not(first, text.end(), is_in_word);
+    const auto* first = std::find_if(at, text.end(), field::is_in_identifier);
+    at = std::find_if_not(first, text.end(), field::is_in_identifier);
     const std::string_view word(first, at);
     const std::size_t after_degree = word.find_first_not_of("0123456789", name.size());
     if (word.starts_with(name) && after_degree != word.npos && word[after_degree] == '_') names.emplace(word);
